@@ -1,0 +1,41 @@
+PYTHON ?= python3
+UV := .tools/bin/uv
+BIN := .venv/bin
+INSTALL := $(UV) pip install --quiet --python $(BIN)/python --constraint requirements.lock
+
+.PHONY: demo test lint format lock
+
+demo: .venv/.runtime ## Learn from the bundled messages and show the result
+	@$(BIN)/mindprint demo
+
+test: .venv/.dev ## Run the tests
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+lint: .venv/.dev ## Run ruff, mypy and import-linter
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy layers/common/mindprint $(wildcard functions benchmarks)
+	$(BIN)/lint-imports
+
+format: .venv/.dev
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+
+lock: $(UV) ## Pin the dependencies of pyproject.toml
+	$(UV) pip compile --quiet --universal --python-version 3.11 --no-annotate --extra aws \
+		--group dev --custom-compile-command "make lock" pyproject.toml -o requirements.lock
+
+$(UV):
+	$(PYTHON) -m venv .tools
+	.tools/bin/python -m pip install --quiet "uv>=0.9,<1"
+
+.venv/.runtime: pyproject.toml requirements.lock | $(UV)
+	test -x $(BIN)/python || $(UV) venv --quiet --python $(PYTHON) .venv
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/.dev: .venv/.runtime
+	$(INSTALL) --editable ".[aws]" --group dev
+	@touch $@
+
+-include deploy/targets.mk

@@ -1,0 +1,38 @@
+"""Mindprint lets an agent answer for one person without putting words in their mouth.
+
+The names in `__all__` are the public surface. Every submodule is private and may change.
+"""
+
+from typing import TYPE_CHECKING
+
+from mindprint.errors import (
+    BadInput,
+    Forbidden,
+    MindprintError,
+    NotFound,
+    Unauthorized,
+    Unavailable,
+)
+
+if TYPE_CHECKING:
+    from mindprint.client.mindprint import Mindprint
+
+__version__ = "0.1.0"
+__all__ = [
+    "BadInput",
+    "Forbidden",
+    "Mindprint",
+    "MindprintError",
+    "NotFound",
+    "Unauthorized",
+    "Unavailable",
+]
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that `mindprint --help` and the Lambda functions do not pay for it.
+    if name == "Mindprint":
+        from mindprint.client.mindprint import Mindprint
+
+        return Mindprint
+    raise AttributeError(f"module 'mindprint' has no attribute {name!r}")

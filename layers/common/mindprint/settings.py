@@ -1,0 +1,47 @@
+"""Settings. Each is read from `MINDPRINT_<NAME>` when asked for, never at import."""
+
+import os
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from mindprint.errors import BadInput
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    home: Path | None = None
+    url: str | None = None
+    api_key: str | None = Field(default=None, repr=False)
+    model: str | None = None
+    model_timeout: float = Field(default=120, gt=0)
+    embedding_model: str | None = None
+    seeds: Path | None = None
+    strategies: Path | None = None
+    max_active_patterns: int = Field(default=14, ge=1)
+    table: str | None = None
+    """A DynamoDB table. With it set, the store is that table and not the data folder."""
+    queue_url: str | None = None
+    opensearch_url: str | None = None
+    opensearch_index: str = "mindprint"
+    workspace_bucket: str | None = None
+    secret_prefix: str | None = None
+
+    @classmethod
+    def from_environment(cls, **overrides: object) -> Self:
+        found = {name: os.environ.get(f"MINDPRINT_{name.upper()}") for name in cls.model_fields}
+        try:
+            return cls.model_validate({k: v for k, v in {**found, **overrides}.items() if v})
+        except ValidationError as error:
+            problem = error.errors()[0]
+            name = str(problem["loc"][0]).upper()
+            raise BadInput(f"MINDPRINT_{name}: {problem['msg']}") from None
+
+    def data_folder(self) -> Path:
+        if self.home:
+            return self.home.expanduser()
+        from platformdirs import user_data_path  # Not in the Lambda layer.
+
+        return user_data_path("mindprint", appauthor=False)
