@@ -1,0 +1,46 @@
+"""The engine: every language task is one typed call.
+
+A task's `name` picks its prompt, `prompts/<name>.md`, for the `openai` engine, and its solver,
+`adapters/local/solvers/<name>.py`, for the local one. A new task needs no change to either engine.
+"""
+
+from typing import ClassVar, Generic, Protocol, TypeVar, cast
+
+from pydantic import BaseModel, ConfigDict
+
+R = TypeVar("R", bound=BaseModel)
+
+
+class Task(BaseModel, Generic[R]):
+    """Its fields are the untrusted data that the model is shown."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: ClassVar[str]
+    reply: ClassVar[type[BaseModel]]
+
+
+class Engine(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def run(self, task: Task[R]) -> R:
+        """Raises BadReply for an unusable answer and Unavailable for none. It never guesses."""
+
+
+class RememberingEngine:
+    """Asks each question once, so that deciding again after a conflict reuses paid-for verdicts."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._replies: dict[tuple[str, str], BaseModel] = {}
+
+    @property
+    def name(self) -> str:
+        return self._engine.name
+
+    def run(self, task: Task[R]) -> R:
+        question = (task.name, task.model_dump_json())
+        if question not in self._replies:
+            self._replies[question] = self._engine.run(task)
+        return cast(R, self._replies[question])

@@ -1,0 +1,54 @@
+"""The store: rows by key, listing by prefix, and one atomic conditional commit.
+
+It promises no more than DynamoDB can do. Every read is strongly consistent.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final, Literal, Protocol
+
+MAX_WRITES = 100
+ABSENT: Final = None
+ANY: Final = "*"
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    key: str
+    version: str
+    """Random and new at each write, so a row deleted and made again never passes for the old."""
+    format: int
+    body: str
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    action: Literal["put", "delete", "check"]
+    partition: str
+    key: str
+    expect: str | None
+    """The version that the row must have now, or ABSENT, or ANY."""
+    row: Row | None = None
+
+
+class Store(Protocol):
+    def get(self, partition: str, keys: Sequence[str]) -> dict[str, Row]:
+        """The rows that exist among `keys`."""
+
+    def scan(self, partition: str, prefix: str, after: str | None, limit: int) -> list[Row]:
+        """Up to `limit` rows under `prefix` with a key above `after`, in UTF-8 byte order."""
+
+    def commit(self, writes: Sequence[Write]) -> None:
+        """Apply all of the writes or none.
+
+        Raises Conflict if an expectation fails. After Unavailable the outcome is unknown, so
+        callers read again before they write again.
+        """
+
+
+def check_commit(writes: Sequence[Write]) -> None:
+    """DynamoDB's limits hold for every store, so that what works on a laptop works on AWS."""
+    if len(writes) > MAX_WRITES:
+        raise ValueError(f"A commit takes at most {MAX_WRITES} writes, not {len(writes)}.")
+    if len({(write.partition, write.key) for write in writes}) < len(writes):
+        raise ValueError("A commit may name each key only once.")

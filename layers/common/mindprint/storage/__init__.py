@@ -1,0 +1,1 @@
+"""Typed records on top of the store port."""

@@ -1,0 +1,30 @@
+"""Turns text into the keywords that both indexes search by."""
+
+import re
+import threading
+import unicodedata
+
+import Stemmer
+
+from mindprint.text.wording import UNSPACED
+
+_TOKEN = re.compile(rf"(?P<run>[{UNSPACED}]+)|(?:(?![{UNSPACED}])[^\W_]){{1,60}}")
+STOP_WORDS = frozenset(
+    "a about an and are as at be been but by can could did do does for from had has have he her "
+    "him his how i if in is it its me my of on or our s she should so t that the their them they "
+    "this to us was we were what when where which who why will with would you your".split()
+)
+_per_thread = threading.local()  # A stemmer may not be shared between threads.
+
+
+def terms(text: str) -> list[str]:
+    """Stemmed words; for a script without spaces, every character and every adjacent pair."""
+    if not hasattr(_per_thread, "stemmer"):
+        _per_thread.stemmer = Stemmer.Stemmer("english")
+    found: list[str] = []
+    for token in _TOKEN.finditer(unicodedata.normalize("NFKC", text).casefold()):
+        if run := token["run"]:
+            found += [*run, *(run[at : at + 2] for at in range(len(run) - 1))]
+        elif token[0] not in STOP_WORDS:
+            found.append(_per_thread.stemmer.stemWord(token[0]))
+    return found
