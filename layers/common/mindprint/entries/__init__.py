@@ -1,0 +1,1 @@
+"""Entries: what the principal thinks, each a position with its reasoning."""

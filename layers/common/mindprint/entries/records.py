@@ -1,0 +1,109 @@
+"""An entry is the list of the times that the principal stated one position.
+
+Each statement keeps its own wording. So whatever is served can be worked out from just the
+statements that remain after forgetting, or that a caller may see.
+"""
+
+from datetime import datetime
+from typing import Literal
+
+from mindprint.matching.vectors import StoredVector
+from mindprint.messages.inputs import EntryType
+from mindprint.storage.record import Record, Value
+from mindprint.text.wording import one_line
+
+# Each further source removes this share of the doubt that is left.
+_CORROBORATION = 0.3
+
+Sharing = Literal["shared", "hidden"]
+"""The principal's word on what a key without `private` sees. It overrides the messages' marks."""
+
+
+class Setting(Value):
+    """Where a position or a move was said to hold. Each part is None if unknown."""
+
+    scope: str | None = None
+    department: str | None = None
+    context: str | None = None
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        parts = (self.scope, self.department, self.context)
+        return tuple(one_line(part or "").casefold() for part in parts)
+
+
+class Wording(Value):
+    type: EntryType
+    topic: str
+    position: str
+    reasoning: str
+
+    @property
+    def text(self) -> str:
+        return f"{self.position} {self.reasoning}"
+
+
+class Statement(Value):
+    id: str
+    origin: str
+    """The key of the message or supplied entry that it was derived from."""
+    source: str
+    """What it counts as. A message and an agent's entry about that message share one."""
+    wording: Wording
+    confidence: float
+    setting: Setting = Setting()
+    conversation_id: str | None
+    message_id: str | None
+    quote: str | None
+    """Checked by code against the message. None if a caller supplied no such quote."""
+    time: datetime
+    private: bool
+
+
+class Entry(Record):
+    kind = "entry"
+
+    statements: list[Statement]
+    superseded_by: str | None = None
+    vector: StoredVector | None = None
+    ruling: Literal["confirmed", "rejected"] | None = None
+    """The principal's own verdict. A rejected entry stays, unserved, to catch its repeats."""
+    correction: Wording | None = None
+    """The principal's own wording."""
+    sharing: Sharing | None = None
+
+    @property
+    def lead(self) -> Statement:
+        """The statement that words the entry: the first with a checked quote, if there is one."""
+        return next((each for each in self.statements if each.quote), self.statements[0])
+
+    @property
+    def wording(self) -> Wording:
+        return self.correction or self.lead.wording
+
+    @property
+    def time(self) -> datetime:
+        return max(statement.time for statement in self.statements)
+
+    @property
+    def sources(self) -> set[str]:
+        return {statement.source for statement in self.statements}
+
+    @property
+    def supplied(self) -> bool:
+        return self.lead.quote is None
+
+    @property
+    def confidence(self) -> float:
+        if self.ruling == "confirmed":
+            return 1.0
+        doubt = 1 - max(statement.confidence for statement in self.statements)
+        return round(1 - doubt * (1 - _CORROBORATION) ** (len(self.sources) - 1), 3)
+
+    @property
+    def is_served(self) -> bool:
+        return self.superseded_by is None and self.ruling != "rejected"
+
+    @property
+    def is_ruled_on(self) -> bool:
+        return bool(self.ruling or self.correction or self.sharing)

@@ -1,0 +1,200 @@
+"""Files a chunk: keeps what is new or edited, and plans the lessons. It calls no model."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+from typing import TypeVar
+
+from mindprint.entries.records import Statement
+from mindprint.jobs.records import Chunk, Failure, Job, Lesson, Unfiled
+from mindprint.knowledge.retraction import RETRACTED_AT_ONCE, retract
+from mindprint.knowledge.revision import Knowledge, revise
+from mindprint.messages.inputs import EntryIn, MessageIn
+from mindprint.messages.records import (
+    Conversation,
+    Message,
+    SuppliedEntry,
+    Tombstone,
+    is_own,
+    message_id_of,
+    message_record_id,
+    supplied_record_id,
+)
+from mindprint.services import Services
+from mindprint.storage.partition import Fetched
+from mindprint.storage.record import ordered_id
+
+Given = TypeVar("Given", MessageIn, EntryIn)
+
+
+def file_next_chunk(services: Services, principal: str, marker: Unfiled) -> None:
+    """One step. An edit takes earlier steps of its own, to retract what the old text gave."""
+
+    def decide(known: Knowledge) -> None:
+        records = known.records
+        chunks = records.page(Chunk, prefix=f"{marker.id}/", limit=2)
+        job = records.get(Job, marker.id)
+        if job and chunks and not _Filing(known, job, marker, chunks[0]).file():
+            return
+        if job is None or len(chunks) < 2:
+            known.also(records.discard(marker.key))
+
+    revise(services, principal, decide, job_id=marker.id)
+
+
+class _Filing:
+    def __init__(self, known: Knowledge, job: Job, marker: Unfiled, chunk: Chunk) -> None:
+        self._known, self._job, self._marker, self._chunk = known, job, marker, chunk
+        # Of two items with one id the later is an edit of the earlier, so it alone is kept.
+        self._messages = {
+            message_record_id(each.conversation_id, message_id_of(each)): each
+            for each in chunk.messages
+        }
+        self._entries = {supplied_record_id(each): each for each in chunk.entries}
+        self._stored = self._fetch()
+        self._conversations: dict[str, Conversation] = {}
+
+    def file(self) -> bool:
+        """False if this step only retracted, and the chunk is still to be filed."""
+        known, records, now = self._known, self._known.records, self._job.received_at
+        pairs: list[tuple[Message | SuppliedEntry | None, Message | SuppliedEntry]] = [
+            *(self._message(key, given, now) for key, given in self._live(Message, self._messages)),
+            *(
+                self._entry(key, given, now)
+                for key, given in self._live(SuppliedEntry, self._entries)
+            ),
+        ]
+        edited = [(old, new) for old, new in pairs if old and old != new]
+        if self._retract_for(edited):
+            return False
+        if edited:
+            known.move_revision()
+
+        lessons: dict[str, list[str]] = defaultdict(list)
+        for old, new in pairs:
+            failure = self._stored.get(Failure, new.key)
+            known.tally["unchanged" if old == new else "edited" if old else "new"] += 1
+            if old != new:
+                known.also(records.put(new))
+                if isinstance(new, Message):
+                    known.reindex(new.key)
+            if failure:
+                known.also(records.discard(failure.key))
+            if (old != new or failure) and (isinstance(new, SuppliedEntry) or new.own):
+                group = new.conversation_id if isinstance(new, Message) else ""
+                lessons[group].append(new.key)
+                known.tally["to_learn"] += 1
+
+        received = len(self._chunk.messages) + len(self._chunk.entries)
+        known.tally["unchanged"] += received - len(self._messages) - len(self._entries)
+        known.tally["forgotten"] += len(self._messages) + len(self._entries) - len(pairs)
+        known.also(
+            *map(records.put, self._conversations.values()),
+            *(
+                records.put(Lesson(id=f"{self._chunk.id}/{number:03}", keys=keys))
+                for number, keys in enumerate(lessons.values())
+            ),
+            records.put(self._job.counted(known.tally)),
+            records.delete(self._chunk),
+        )
+        return True
+
+    def _fetch(self) -> Fetched:
+        items = [*map(Message.key_of, self._messages), *map(SuppliedEntry.key_of, self._entries)]
+        conversations = [_conversation_key(each) for each in (*self._messages, *self._entries)]
+        return self._known.records.fetch(
+            [
+                *items,
+                *conversations,
+                *map(Failure.key_of, items),
+                *map(Tombstone.key_of, items + conversations),
+            ]
+        )
+
+    def _live(
+        self, kind: type[Message | SuppliedEntry], items: dict[str, Given]
+    ) -> list[tuple[str, Given]]:
+        return [
+            (record_id, given)
+            for record_id, given in items.items()
+            if not self._stored.get(Tombstone, kind.key_of(record_id))
+            and not self._stored.get(Tombstone, _conversation_key(record_id))
+        ]
+
+    def _message(
+        self, record_id: str, given: MessageIn, now: datetime
+    ) -> tuple[Message | None, Message]:
+        own = is_own(given.speaker, self._marker.me)
+        if old := self._stored.get(Message, record_id):
+            if not self._marker.names_principal and given.speaker == old.speaker:
+                own = old.own
+            return old, old.but(
+                speaker=given.speaker,
+                text=given.text,
+                time=given.time or old.time,
+                own=own,
+                private=old.private if given.private is None else given.private,
+            )
+        digest = record_id.partition("/")[0]
+        conversation = (
+            self._conversations.get(digest)
+            or self._stored.get(Conversation, digest)
+            or Conversation(id=digest)
+        )
+        self._conversations[digest] = conversation.followed_by(record_id)
+        return None, Message(
+            id=record_id,
+            message_id=message_id_of(given),
+            conversation_id=given.conversation_id,
+            speaker=given.speaker,
+            time=given.time or now,
+            text=given.text,
+            own=own,
+            private=bool(given.private),
+            position=conversation.length,
+            previous=conversation.latest,
+        )
+
+    def _entry(
+        self, record_id: str, given: EntryIn, now: datetime
+    ) -> tuple[SuppliedEntry | None, SuppliedEntry]:
+        old = self._stored.get(SuppliedEntry, record_id)
+        if old is None:
+            return None, SuppliedEntry(id=record_id, given=given, received_at=now)
+        if given.private is None:
+            given = given.model_copy(update={"private": old.given.private})
+        same = given.model_dump() == old.given.model_dump()
+        return old, old if same else old.but(given=given)
+
+    def _retract_for(
+        self, edited: Iterable[tuple[Message | SuppliedEntry, Message | SuppliedEntry]]
+    ) -> bool:
+        known = self._known
+        for old, new in edited:
+            source = old.key if isinstance(old, Message) else old.source
+            stale = [
+                statement
+                for entry in known.entries_from(source)
+                for statement in entry.statements
+                if old.key in (statement.source, statement.origin)
+            ][:RETRACTED_AT_ONCE]
+            if stale:
+                retract(known, {statement.id for statement in stale})
+                if isinstance(old, Message) and isinstance(new, Message):
+                    self._reconsider([each for each in stale if each.origin != old.key], old, new)
+                return True
+        return False
+
+    def _reconsider(self, supplied: list[Statement], old: Message, new: Message) -> None:
+        """A caller's entry about an edited message stays only if its footing in the text does."""
+        records = self._known.records
+        for statement in supplied:
+            if new.text == old.text or (statement.quote and statement.quote in new.text):
+                lesson = Lesson(id=f"{self._job.id}/{ordered_id()}", keys=[statement.origin])
+                self._known.also(records.put(lesson))
+            else:
+                self._known.also(records.discard(statement.origin))
+
+
+def _conversation_key(item_id: str) -> str:
+    return Conversation.key_of(item_id.partition("/")[0])

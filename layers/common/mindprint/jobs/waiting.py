@@ -1,0 +1,44 @@
+"""The list of principals with unfinished work, from which a lost wake-up is made good."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from mindprint.errors import Conflict, Unavailable
+from mindprint.jobs.records import Waiting
+from mindprint.ports.store import Write
+from mindprint.services import Services
+from mindprint.storage.partition import Partition
+
+
+def marking(services: Services, principal: str) -> Write:
+    """The write that lists a principal. Commit it together with the work."""
+    known = mark_of(services, principal)
+    since = known.since if known else services.clock()
+    return _list(services).overwrite(Waiting(id=principal, since=since))
+
+
+def wake(services: Services, principal: str) -> None:
+    # The work is stored and listed, so the sweep finds it if the queue is down.
+    with suppress(Unavailable):
+        services.queue.wake(principal)
+
+
+def mark_of(services: Services, principal: str) -> Waiting | None:
+    return _list(services).get(Waiting, principal)
+
+
+def clear(services: Services, mark: Waiting) -> bool:
+    """False if more work has arrived since the mark was read."""
+    try:
+        _list(services).commit(_list(services).delete(mark))
+    except Conflict:
+        return False
+    return True
+
+
+def all_waiting(services: Services) -> Iterator[Waiting]:
+    return _list(services).all(Waiting)
+
+
+def _list(services: Services) -> Partition:
+    return services.system("waiting")

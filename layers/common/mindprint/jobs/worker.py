@@ -1,0 +1,85 @@
+"""Works off one principal's pending steps. Any number of workers may do so at once."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+
+from mindprint.errors import BadReply, Conflict, MindprintError, Unavailable
+from mindprint.jobs import waiting
+from mindprint.jobs.failures import record_bad_attempt
+from mindprint.jobs.filing import file_next_chunk
+from mindprint.jobs.records import Lesson, Trouble, Unfiled
+from mindprint.learning.lesson import learn_next_window
+from mindprint.learning.relearn import plan_relearning
+from mindprint.retrieval.projection import catch_up
+from mindprint.services import Services
+
+_log = logging.getLogger(__name__)
+
+
+def work(services: Services, principal: str, keep_going: Callable[[], bool] = lambda: True) -> bool:
+    """True when nothing is left; False if `keep_going`, asked before each step, said to stop.
+
+    Raises Unavailable if a store, index or model is down. The work then stays pending, and the
+    cause shows in its jobs and in `status`.
+    """
+    records = services.records(principal)
+    try:
+        return _work(services, principal, keep_going)
+    except MindprintError as error:
+        with suppress(Unavailable):
+            records.commit(records.overwrite(Trouble(error=str(error))))
+        raise
+
+
+def _work(services: Services, principal: str, keep_going: Callable[[], bool]) -> bool:
+    records = services.records(principal)
+    if trouble := records.first(Trouble):
+        records.commit(records.discard(trouble.key))
+    mark = waiting.mark_of(services, principal)
+    index_is_up = True
+    while keep_going():
+        if _step(services, principal):
+            # Learning goes on while the index is down; it catches up at the end, or next time.
+            index_is_up = index_is_up and _try_to_catch_up(services, principal)
+        elif not catch_up(services, principal):
+            if mark is None or waiting.clear(services, mark):
+                return True
+            mark = waiting.mark_of(services, principal)
+    return False
+
+
+def _step(services: Services, principal: str) -> bool:
+    """Filing comes first, so that messages can be searched while learning is still behind."""
+    records = services.records(principal)
+    if marker := records.first(Unfiled):
+        (plan_relearning if marker.relearn else file_next_chunk)(services, principal, marker)
+    elif lesson := records.first(Lesson):
+        _learn(services, principal, lesson)
+    else:
+        return False
+    return True
+
+
+def _learn(services: Services, principal: str, lesson: Lesson) -> None:
+    try:
+        learn_next_window(services, principal, lesson.id)
+        return
+    except BadReply as error:
+        cause = str(error)
+    except MindprintError:
+        raise
+    except Exception as error:
+        # Its text may quote the message, so only its type is kept.
+        cause = f"Learning failed with {type(error).__name__}."
+        _log.warning(cause, extra={"job_id": lesson.job_id})
+    with suppress(Conflict):  # Another worker has moved the lesson on.
+        record_bad_attempt(services, principal, lesson, cause)
+
+
+def _try_to_catch_up(services: Services, principal: str) -> bool:
+    try:
+        catch_up(services, principal)
+    except Unavailable:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""Learning: from stored messages and supplied entries to entries and patterns."""

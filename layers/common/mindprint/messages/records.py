@@ -1,0 +1,97 @@
+"""Messages and supplied entries as they are kept: all else can be derived from these again."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from mindprint.messages.inputs import DEFAULT_CONVERSATION, EntryIn, MessageIn
+from mindprint.storage.record import Record, digest
+
+CONTEXT_TURNS = 3
+
+
+class Message(Record):
+    """Its id is `<conversation digest>/<message digest>`, so a conversation is one prefix."""
+
+    kind = "message"
+
+    message_id: str
+    conversation_id: str
+    speaker: str
+    time: datetime
+    text: str
+    own: bool
+    private: bool
+    position: int
+    """Its place in the conversation, in order of arrival."""
+    previous: list[str]
+    """The ids of the few messages before it, oldest first."""
+
+
+class Conversation(Record):
+    """Where the next message of a conversation goes."""
+
+    kind = "conversation"
+
+    length: int = 0
+    latest: list[str] = []
+
+    def followed_by(self, message_id: str) -> "Conversation":
+        return self.but(length=self.length + 1, latest=[*self.latest, message_id][-CONTEXT_TURNS:])
+
+
+class SuppliedEntry(Record):
+    """A caller's entry as it came, kept so that `relearn` can use it again."""
+
+    kind = "supplied"
+
+    given: EntryIn
+    received_at: datetime
+
+    @property
+    def cited_message(self) -> str | None:
+        if self.given.message_id is None:
+            return None
+        conversation_id = self.given.conversation_id or DEFAULT_CONVERSATION
+        return message_record_id(conversation_id, self.given.message_id)
+
+    @property
+    def source(self) -> str:
+        """Its message; with none, its conversation if it names one; else itself."""
+        if self.cited_message:
+            return Message.key_of(self.cited_message)
+        if self.given.conversation_id:
+            return Conversation.key_of(conversation_digest(self.given.conversation_id))
+        return self.key
+
+
+class Tombstone(Record):
+    """Keeps a forgotten message, supplied entry or conversation out. Its id is that one's key."""
+
+    kind = "tombstone"
+
+
+def conversation_digest(conversation_id: str) -> str:
+    return digest(conversation_id)
+
+
+def message_record_id(conversation_id: str, message_id: str) -> str:
+    return f"{conversation_digest(conversation_id)}/{digest(message_id)}"
+
+
+def message_id_of(message: MessageIn) -> str:
+    """The given id, or one that follows from the speaker, the text and the time as given."""
+    return message.id or digest(message.speaker, message.text, message.time)[:16]
+
+
+def latest_of_each(messages: Iterable[MessageIn]) -> list[MessageIn]:
+    """A message and its edit in one batch would otherwise be learned in turn at every replay."""
+    return list({(each.conversation_id, message_id_of(each)): each for each in messages}.values())
+
+
+def supplied_record_id(entry: EntryIn) -> str:
+    conversation = conversation_digest(entry.conversation_id or DEFAULT_CONVERSATION)
+    return f"{conversation}/{digest(entry.id or entry.model_dump_json(exclude_defaults=True))}"
+
+
+def is_own(speaker: str, me: Iterable[str]) -> bool:
+    return any(speaker.casefold() == name.strip().casefold() for name in me)

@@ -1,0 +1,1 @@
+"""Patterns: how the principal reasons, as repeatable decision moves."""

@@ -1,0 +1,1 @@
+"""Retrieval: the entries, patterns and messages that bear on a question."""

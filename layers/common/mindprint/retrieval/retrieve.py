@@ -1,0 +1,61 @@
+"""Retrieve: what the principal has said and how they reason, for one question."""
+
+from mindprint.access.caller import Caller
+from mindprint.entries.views import entry_view
+from mindprint.knowledge.records import HEAD_ID, Head
+from mindprint.matching.thresholds import thresholds_for
+from mindprint.messages.records import Message
+from mindprint.patterns.listing import seen_by, tags_by_entry
+from mindprint.patterns.records import Pattern
+from mindprint.patterns.seeds import seed_patterns
+from mindprint.retrieval.context import write_context
+from mindprint.retrieval.pattern_choice import choose_patterns, fitted
+from mindprint.retrieval.search import search
+from mindprint.retrieval.views import MessageView, Retrieval, RetrieveRequest, ScoredEntry
+from mindprint.services import Services
+from mindprint.voice.records import VOICE_ID, Voice
+
+
+def retrieve(services: Services, caller: Caller, request: RetrieveRequest) -> Retrieval:
+    found = search(services, caller, request.question, request.top_n)
+    active, voice = _active_patterns_and_voice(services, caller)
+    tags = tags_by_entry(active)
+    strong = thresholds_for(services).strong_match
+    retrieval = Retrieval(
+        entries=[
+            ScoredEntry(
+                **dict(entry_view(each.entry, tags.get(each.entry.id), caller)),
+                score=round(each.score, 4),
+            )
+            for each in found.entries
+        ],
+        patterns=[fitted(each, request.asker) for each in choose_patterns(active, found)],
+        messages=[_message_view(each.message) for each in found.messages if caller.sees_sources],
+        voice=voice,
+        strong_match=any(each.similarity >= strong for each in found.entries),
+        context="",
+        warnings=found.warnings,
+    )
+    retrieval.context = write_context(retrieval, request.max_tokens)
+    return retrieval
+
+
+def _active_patterns_and_voice(services: Services, caller: Caller) -> tuple[list[Pattern], str]:
+    records = services.records(caller.principal)
+    stored = records.fetch([Head.key_of(HEAD_ID), Voice.key_of(VOICE_ID)])
+    head, voice = stored.get(Head, HEAD_ID) or Head(), stored.get(Voice, VOICE_ID) or Voice()
+    seeds = seed_patterns(services.settings)
+    patterns = seeds | records.get_many(Pattern, [*seeds, *head.active])
+    active = [each for each in seen_by(patterns.values(), caller.sees_private) if each.is_active]
+    return active, voice.as_seen(sees_private=caller.sees_private)
+
+
+def _message_view(message: Message) -> MessageView:
+    return MessageView(
+        id=message.message_id,
+        conversation_id=message.conversation_id,
+        speaker=message.speaker,
+        time=message.time,
+        text=message.text,
+        own=message.own,
+    )

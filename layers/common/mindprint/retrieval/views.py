@@ -1,0 +1,62 @@
+"""What retrieve takes and gives."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import BaseModel, Field, StringConstraints
+
+from mindprint.entries.views import EntryView
+from mindprint.messages.inputs import OptionalName
+from mindprint.patterns.views import PatternView, VariantView
+from mindprint.validation import Request
+
+MAX_QUESTION_CHARACTERS = 4000
+
+
+class Asker(Request):
+    name: OptionalName = None
+    scope: OptionalName = None
+    department: OptionalName = None
+    context: OptionalName = None
+
+
+class RetrieveRequest(Request):
+    question: Annotated[
+        str,
+        StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUESTION_CHARACTERS),
+    ]
+    asker: Asker | None = None
+    top_n: int = Field(default=10, ge=1, le=100)
+    max_tokens: int | None = Field(default=None, ge=1, le=1_000_000)
+
+
+class ScoredEntry(EntryView):
+    score: float
+
+
+class FittedVariant(VariantView):
+    fits: bool
+
+
+class FittedPattern(PatternView):
+    variants: Sequence[FittedVariant]
+
+
+class MessageView(BaseModel):
+    id: str
+    conversation_id: str
+    speaker: str
+    time: datetime
+    text: str
+    own: bool
+
+
+class Retrieval(BaseModel):
+    entries: list[ScoredEntry]
+    patterns: list[FittedPattern]
+    messages: list[MessageView]
+    voice: str
+    strong_match: bool
+    context: str
+    warnings: list[str] = []

@@ -1,0 +1,1 @@
+"""Work that runs by the clock, once for each principal."""

@@ -1,0 +1,1 @@
+"""Voice: how the principal sounds."""
