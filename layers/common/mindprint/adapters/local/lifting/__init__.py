@@ -1,0 +1,1 @@
+"""Lifts positions, reasons and trade-offs out of raw text, for the local engine."""

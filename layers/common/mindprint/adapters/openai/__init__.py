@@ -1,0 +1,1 @@
+"""The engine and the embedder on any OpenAI-compatible server."""

@@ -1,0 +1,38 @@
+"""Embeddings from an OpenAI-compatible server."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mindprint.adapters.openai.connection import Connection
+from mindprint.errors import Unavailable
+from mindprint.ports.embedder import Vectors, normalised
+
+_BATCH = 64
+# Well inside the input limit of the usual embedding models, in any script.
+_LONGEST_TEXT = 2000
+
+
+class OpenAiEmbedder:
+    def __init__(self, model: str, connection: Connection) -> None:
+        self._model = model
+        self._connection = connection
+
+    @property
+    def name(self) -> str:
+        return self._model
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        rows: list[list[float]] = []
+        for start in range(0, len(texts), _BATCH):
+            batch = [text[:_LONGEST_TEXT] or " " for text in texts[start : start + _BATCH]]
+            with self._connection.client("MINDPRINT_EMBEDDING_MODEL") as client:
+                reply = client.embeddings.create(model=self._model, input=batch)
+                rows += [each.embedding for each in sorted(reply.data, key=lambda row: row.index)]
+            self._connection.meter("embed", reply.usage.prompt_tokens if reply.usage else 0, 0)
+        if len(rows) != len(texts) or len(set(map(len, rows))) > 1 or not all(rows):
+            raise Unavailable("The embedding server sent too few vectors, or of different sizes.")
+        vectors = np.array(rows, dtype=np.float32)
+        if not np.isfinite(vectors).all():
+            raise Unavailable("The embedding server sent vectors that are not finite.")
+        return normalised(vectors)
