@@ -1,0 +1,1 @@
+"""One module for each group of routes. Every Operation defined in one is served."""

@@ -1,0 +1,5 @@
+"""`python -m mindprint.cli`."""
+
+from mindprint.cli.main import main
+
+main()

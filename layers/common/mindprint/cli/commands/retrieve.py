@@ -1,0 +1,52 @@
+"""`mindprint retrieve`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mindprint.cli.options import AsJson, Principal, backend_for
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from mindprint.retrieval.views import Retrieval
+
+app = typer.Typer()
+_SHOWN_MESSAGES = 3
+
+
+@app.command(rich_help_panel="Ask")
+def retrieve(
+    question: str,
+    top_n: Annotated[int, typer.Option(metavar="N", help="How many entries and messages.")] = 10,
+    principal: Principal = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what they have said, and how they reason, about a question."""
+    from mindprint.api.routes.retrieve import RETRIEVE
+    from mindprint.cli.output import show
+    from mindprint.validation import parse
+
+    request = parse(RETRIEVE.request, {"question": question, "top_n": top_n})
+    show(backend_for(principal).call(RETRIEVE, request), as_json, render_retrieval)
+
+
+def render_retrieval(retrieval: "Retrieval") -> Iterator["RenderableType"]:
+    from mindprint.cli.output import plain
+    from mindprint.cli.rendering import heading, render_entry, render_pattern
+    from mindprint.text.wording import clip, one_line
+
+    yield heading("What they think")
+    for entry in retrieval.entries:
+        yield from render_entry(entry)
+    if not retrieval.entries:
+        yield "No entry bears on this.\n"
+    yield heading("How they reason")
+    for pattern in retrieval.patterns:
+        yield from render_pattern(pattern)
+    if retrieval.messages:
+        yield heading("Source messages")
+    for message in retrieval.messages[:_SHOWN_MESSAGES]:
+        lead = plain(f"{message.time:%Y-%m-%d} {message.speaker}: ", "dim")
+        yield lead + plain(clip(one_line(message.text), 240))

@@ -1,0 +1,43 @@
+"""Finds the commands and runs one.
+
+Modules in `commands/` import only Typer and `cli.options` at the top, and the rest inside the
+command, so that `--help` stays quick.
+"""
+
+import sys
+
+import typer
+
+from mindprint import __version__
+from mindprint.discovery import modules_of
+from mindprint.errors import BadInput, MindprintError
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        name="mindprint",
+        help="Learn how one person thinks, so that an agent can answer for them.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+
+    @app.callback(invoke_without_command=True)
+    def options(version: bool = typer.Option(False, "--version", help="Show the version.")) -> None:
+        if version:
+            print(f"mindprint {__version__}")
+            raise typer.Exit
+
+    for module in modules_of("mindprint.cli.commands"):
+        app.add_typer(module.app)
+    return app
+
+
+def main() -> None:
+    try:
+        build_app()()
+    except MindprintError as error:
+        from mindprint.cli.output import report_error
+
+        report_error(error, as_json="--json" in sys.argv)
+        sys.exit(2 if isinstance(error, BadInput) else 1)

@@ -1,0 +1,1 @@
+"""The Python class, and the two backends behind it and the CLI."""

@@ -1,0 +1,7 @@
+"""The Python class's methods for answering."""
+
+from mindprint.client.calls import Calls
+
+
+class AnswerCalls(Calls):
+    pass

@@ -1,0 +1,7 @@
+"""The Python class's methods for correcting and sharing."""
+
+from mindprint.client.calls import Calls
+
+
+class ReviewCalls(Calls):
+    pass

@@ -1,0 +1,1 @@
+"""`mindprint serve`: the HTTP routes, a worker and the schedules in one process."""

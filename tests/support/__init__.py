@@ -1,0 +1,1 @@
+"""Fakes, loopback servers and builders that the tests share."""

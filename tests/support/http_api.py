@@ -1,0 +1,30 @@
+"""Calls the HTTP routes through the same WSGI application that `serve` runs, without a socket."""
+
+from werkzeug.test import Client
+
+from mindprint.access.caller import DEFAULT_SCOPES
+from mindprint.access.keys import create_key
+from mindprint.api.operation import all_operations
+from mindprint.http.app import HttpApp
+from mindprint.jobs.worker import work
+from mindprint.server.wsgi import as_wsgi
+
+
+class HttpApi:
+    def __init__(self, services):
+        self.services = services
+        self.client = Client(as_wsgi(HttpApp(services, all_operations())), use_cookies=False)
+
+    def key(self, principal="me", scopes=DEFAULT_SCOPES):
+        """A principal of None makes a key for all principals."""
+        return create_key(self.services, principal, scopes)[0]
+
+    def call(self, method, path, key, body=None, **options):
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        if body is not None:
+            options["json"] = body
+        return self.client.open(path, method=method, headers=headers, **options)
+
+    def work(self, principal="me"):
+        """Do what the background worker would."""
+        work(self.services, principal)
