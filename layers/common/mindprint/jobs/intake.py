@@ -41,8 +41,11 @@ def submit(
     tally: Counter[str] = Counter()
 
     def stage(**items: object) -> None:
-        chunk = Chunk(id=f"{job_id}/{next(numbers):08}", staged_at=now).but(**items)
-        records.commit(records.overwrite(chunk))
+        number = next(numbers)
+        chunk = Chunk(id=f"{job_id}/{number:08}", staged_at=now).but(**items)
+        # Listed from the first chunk on, so that the sweep finds what a crash leaves behind.
+        listed = [] if number else [listing(services, principal)]
+        retrying(lambda: records.commit(records.overwrite(chunk), *listed))
 
     try:
         for batch in _batches(messages):

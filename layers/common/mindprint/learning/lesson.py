@@ -131,7 +131,7 @@ def _absorb(known: Knowledge, findings: list[Finding]) -> None:
                 source=statement.source,
                 setting=statement.setting,
                 time=statement.time,
-                private=statement.private,
+                private=statement.private or entry.sharing == "hidden",
             )
             absorb_observation(known, observation, named)
 
