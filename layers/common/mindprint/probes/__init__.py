@@ -1,0 +1,1 @@
+"""Settles what is uncertain in a few natural questions."""
