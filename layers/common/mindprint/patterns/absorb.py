@@ -1,13 +1,16 @@
 """Places an observation: under a pattern, under a variant, as a new pattern, or nowhere."""
 
+from collections.abc import Sequence
+
 from mindprint.knowledge.revision import Knowledge
-from mindprint.patterns import rules
+from mindprint.patterns import rules, wordings
+from mindprint.patterns.neighbours import neighbours_of
 from mindprint.patterns.records import Observation, Pattern, Status
-from mindprint.patterns.tasks import ClassifyMove, JudgeStance, RefineTemplate, Stance
+from mindprint.patterns.tasks import ClassifyMove, Move, Stance
+from mindprint.ports.engine import Engine
 from mindprint.text.masking import mask
 from mindprint.text.wording import same_words
 
-NEAREST_JUDGED = 4
 # Among the neighbours a sure verdict beats an unsure one, and the nearer breaks a tie.
 _PRECEDENCE: tuple[Stance, ...] = ("aligned", "opposing", "unsure", "maybe_opposing")
 
@@ -25,48 +28,48 @@ def absorb_observation(known: Knowledge, observation: Observation, named: Patter
         _mint(known, observation)
 
 
+def refine(engine: Engine, worded: wordings.Worded, new: Sequence[Observation]) -> wordings.Worded:
+    """A pattern or variant that has just gained `new`, with its template made rounder."""
+    if (asked := wordings.refinement(worded, new)) is None:
+        return worded
+    task, shown = asked
+    return wordings.refined(worded, engine.run(task).template, shown)
+
+
 def _best_neighbour(known: Knowledge, observation: Observation) -> tuple[Pattern, Stance] | None:
     judged: list[tuple[Pattern, Stance]] = []
-    for pattern, similarity in known.nearest_patterns(observation.text, NEAREST_JUDGED):
-        if similarity < known.thresholds.neighbour:
-            break
-        stance = _judge(known, pattern, observation)
+    for neighbour in neighbours_of(known, Move(template=observation.text)):
+        stance = _judge(known, neighbour.pattern, observation)
         if stance == "aligned":
-            return pattern, stance
-        if stance == "opposing" or (stance != "unrelated" and similarity >= known.thresholds.close):
-            judged.append((pattern, stance))
+            return neighbour.pattern, stance
+        if stance == "opposing" or (stance != "unrelated" and neighbour.is_close):
+            judged.append((neighbour.pattern, stance))
     return min(judged, key=lambda pair: _PRECEDENCE.index(pair[1]), default=None)
 
 
 def _judge(known: Knowledge, pattern: Pattern, observation: Observation) -> Stance:
-    if same_words(pattern.template, observation.text):
+    move = wordings.move_of(pattern)
+    if any(same_words(each, observation.text) for each in move.wordings):
         return "aligned"
-    task = JudgeStance(pattern=pattern.template, observation=observation.text)
-    return known.engine.run(task).stance
+    if any(same_words(each.template, observation.text) for each in pattern.variants):
+        return "opposing"
+    return known.engine.run(wordings.stance_task(move, Move(template=observation.text))).stance
 
 
 def _record(known: Knowledge, pattern: Pattern, observation: Observation, stance: Stance) -> None:
     if stance == "opposing":
-        variant = rules.variant_for(pattern, observation.setting)
-        refined = _refine(known, variant.template, observation) if variant else None
-        grown = rules.with_opposite(pattern, observation, refined)
-    elif stance == "aligned" and not (pattern.has_fixed_wording or pattern.retired):
-        refined = _refine(known, pattern.template, observation)
-        grown = rules.with_observation(pattern, observation, refined)
+        grown = rules.with_opposite(pattern, observation)
+        variant = rules.variant_for(grown, observation.setting)
+        if variant and len(variant.observations) > 1:
+            grown = rules.replacing(grown, refine(known.engine, variant, [observation]))
     else:
-        observation = observation.but(counted=stance != "maybe_opposing")
-        grown = rules.with_observation(pattern, observation, None)
+        grown = rules.with_observation(pattern, observation.but(counted=stance != "maybe_opposing"))
+        if stance == "aligned":
+            grown = refine(known.engine, grown, [observation])
     known.put_pattern(grown)
     known.tally["observations"] += 1
     if grown.status is Status.CONFIRMED and pattern.status is not Status.CONFIRMED:
         known.tally["confirmed_patterns"] += 1
-
-
-def _refine(known: Knowledge, template: str, observation: Observation) -> str | None:
-    if same_words(template, observation.text):
-        return None
-    task = RefineTemplate(template=template, observation=observation.text)
-    return rules.usable_template(known.engine.run(task).template)
 
 
 def _mint(known: Knowledge, observation: Observation) -> None:

@@ -4,7 +4,7 @@ Its count, its status and every entry's tag are worked out from those and never 
 cannot drift apart, and a change to a pattern is one write.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from enum import StrEnum
 
@@ -33,6 +33,16 @@ class Observation(Value):
     private: bool
     counted: bool = True
     """False if the judge could not rule out that it is the opposite move."""
+    withdrawn: bool = False
+    """The principal rejected its entry. It is kept only so that they can undo that."""
+
+    @property
+    def counts(self) -> bool:
+        return self.counted and not self.withdrawn
+
+
+def source_count(observations: Iterable[Observation]) -> int:
+    return len({each.source for each in observations if each.counts})
 
 
 class Variant(Value):
@@ -59,6 +69,9 @@ class Pattern(Record):
     worded_from: list[str] = []
     """The ids of the observations whose words may be in the template or the slug."""
     former_slugs: list[str] = []
+    """Each leads here."""
+    former_worded_from: dict[str, list[str]] = {}
+    """By former slug, the ids of the observations whose words may be in it."""
     parked: bool = False
     vector: StoredVector | None = None
     endorsement: str | None = None
@@ -67,7 +80,13 @@ class Pattern(Record):
     """The principal rejected it. It stays, never shown, to catch its repeats."""
     reworded: bool = False
     """The template is the principal's own wording."""
+    learned_template: str | None = None
+    """The template before the principal reworded it, so that they can undo that."""
     sharing: Sharing | None = None
+    compared: str | None = None
+    """A digest of it when a merge last compared it with its neighbours."""
+    planned: str | None = None
+    """A digest of it when a merge last put it to the planner."""
 
     @property
     def slug(self) -> str:
@@ -76,7 +95,7 @@ class Pattern(Record):
     @property
     def observation_count(self) -> int:
         """Distinct sources that show the move itself. A variant shows its opposite."""
-        return len({each.source for each in self.observations if each.counted})
+        return source_count(self.observations)
 
     @property
     def status(self) -> Status:
@@ -90,11 +109,17 @@ class Pattern(Record):
 
     @property
     def has_fixed_wording(self) -> bool:
-        return self.seed or self.reworded
+        """Sharing covers the wording that the principal saw, so that stays too."""
+        return self.seed or self.reworded or self.sharing == "shared"
 
     @property
     def is_ruled_on(self) -> bool:
         return bool(self.endorsement or self.retired or self.reworded or self.sharing)
+
+    @property
+    def is_protected(self) -> bool:
+        """No model's verdict and no clock may delete, reword or merge it away."""
+        return self.seed or self.is_ruled_on
 
     def every_observation(self) -> Iterator[Observation]:
         yield from self.observations

@@ -5,8 +5,21 @@ from typing import Literal
 from pydantic import BaseModel
 
 from mindprint.ports.engine import Task
+from mindprint.storage.record import Value
 
 Stance = Literal["aligned", "opposing", "unrelated", "unsure", "maybe_opposing"]
+
+
+class Move(Value):
+    """A move in the several wordings that a judge is shown."""
+
+    template: str
+    examples: list[str] = []
+    opposites: list[str] = []
+
+    @property
+    def wordings(self) -> list[str]:
+        return [self.template, *self.examples]
 
 
 class StanceVerdict(BaseModel):
@@ -19,7 +32,11 @@ class JudgeStance(Task[StanceVerdict]):
     reply = StanceVerdict
 
     pattern: str
+    pattern_examples: list[str] = []
+    pattern_opposites: list[str] = []
     observation: str
+    observation_examples: list[str] = []
+    """In a merge, where the observation is a second pattern."""
 
 
 class MoveVerdict(BaseModel):
@@ -49,3 +66,36 @@ class RefineTemplate(Task[Refinement]):
 
     template: str
     observation: str
+    examples: list[str] = []
+    """Earlier observations of the move."""
+
+
+class ListedPattern(BaseModel):
+    slug: str
+    template: str
+    sources: int
+    protected: bool
+
+
+class Group(BaseModel):
+    reasoning: str
+    slugs: list[str]
+
+
+class Rhetorical(BaseModel):
+    reasoning: str
+    slug: str
+
+
+class MergePlan(BaseModel):
+    groups: list[Group]
+    rhetorical: list[Rhetorical]
+
+
+class PlanMerge(Task[MergePlan]):
+    """Looks over many patterns at once, for umbrella moves and for style that got in."""
+
+    name = "plan_merge"
+    reply = MergePlan
+
+    patterns: list[ListedPattern]

@@ -1,0 +1,20 @@
+"""Chooses what orders a move's neighbours for the stance judge."""
+
+from collections.abc import Sequence
+
+from mindprint.patterns.neighbours import NEAREST_JUDGED, Shortlist
+from mindprint.patterns.tasks import Move
+from mindprint.settings import Settings
+
+
+class EmbedderOrder:
+    """Leaves the neighbours as the embedder ranked them."""
+
+    breadth = NEAREST_JUDGED
+
+    def order(self, move: Move, candidates: Sequence[Move]) -> list[int]:
+        return list(range(len(candidates)))
+
+
+def build(settings: Settings) -> Shortlist:
+    return EmbedderOrder()
