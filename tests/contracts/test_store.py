@@ -1,5 +1,6 @@
 """What every store promises."""
 
+import base64
 import random
 from concurrent.futures import ThreadPoolExecutor
 
@@ -94,6 +95,37 @@ def test_the_largest_message_fits_in_any_script(records):
     records.commit(records.put(Note(id="big", text=text)))
 
     assert records.get(Note, "big").text == text
+
+
+def incompressible(size, seed=0):
+    return base64.b64encode(random.Random(seed).randbytes(size)).decode()
+
+
+def test_a_record_may_grow_past_the_size_of_an_item_and_shrink_again(records):
+    records.commit(records.put(Note(id="a")), records.put(Note(id="b")))
+    for text in (incompressible(900_000), incompressible(450_000, seed=1), "small"):
+        before = records.get(Note, "a")
+        records.commit(records.put(before.but(text=text)))
+
+        assert [note.text for note in records.all(Note)] == [text, ""]
+        with pytest.raises(Conflict):
+            records.commit(records.delete(before))
+        records.commit(records.check(records.get(Note, "a")))
+
+
+def test_a_commit_larger_than_a_transaction_is_still_all_or_nothing(records):
+    notes = [Note(id=f"{n:02}", text=incompressible(300_000, n)) for n in range(14)]
+    records.commit(records.put(Note(id="taken")))
+
+    with pytest.raises(Conflict):
+        records.commit(*map(records.put, notes), records.put(Note(id="taken")))
+    assert records.count(Note) == 1
+    records.commit(*map(records.put, notes), records.discard("note/taken"))
+    assert [note.text for note in records.all(Note)] == [note.text for note in notes]
+
+
+def test_a_key_too_long_to_store_is_simply_not_found(records):
+    assert records.get(Note, "🙂" * 400) is None
 
 
 def test_a_commit_past_dynamodbs_limit_is_refused_everywhere(records):

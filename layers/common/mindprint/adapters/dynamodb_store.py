@@ -1,121 +1,77 @@
 """The store on AWS: one DynamoDB table, through PynamoDB.
 
-Bodies are compressed, which lets a message of 100,000 characters in any script fit in an item.
+Bodies are compressed. One that is still too large overflows into other items, so this store takes
+whatever the laptop's does.
 """
 
-import uuid
+import time
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import cached_property
+from collections.abc import Callable, Sequence
 from itertools import takewhile
 
-from botocore.exceptions import BotoCoreError
-from pynamodb.attributes import BinaryAttribute, NumberAttribute, UnicodeAttribute
-from pynamodb.connection import Connection
-from pynamodb.exceptions import PynamoDBException, TransactWriteError
-from pynamodb.expressions.condition import Condition
-from pynamodb.models import Model
-from pynamodb.transactions import TransactWrite
+from mindprint.adapters.aws.dynamodb_commit import LONGEST_COMMIT_SECONDS, Commit
+from mindprint.adapters.aws.dynamodb_overflow import Overflows
+from mindprint.adapters.aws.dynamodb_table import ATTEMPTS, Item, items_of, read_items, translated
+from mindprint.errors import Unavailable
+from mindprint.ports.store import Row, Write, check_commit
 
-from mindprint.errors import Conflict, Unavailable
-from mindprint.ports.store import ANY, Row, Write, check_commit
-
-_LOST_RACE = {"ConditionalCheckFailed", "TransactionConflict"}
 _LAST_CHARACTER = "\U0010ffff"
-
-
-class _Item(Model):
-    pk = UnicodeAttribute(hash_key=True)
-    sk = UnicodeAttribute(range_key=True)
-    version = UnicodeAttribute(null=True)
-    format = NumberAttribute(null=True)
-    body = BinaryAttribute(legacy_encoding=False, null=True)
-
-    def row(self) -> Row:
-        return Row(self.sk, self.version, int(self.format), zlib.decompress(self.body).decode())
+_ABANDONED_SECONDS = 2 * LONGEST_COMMIT_SECONDS
 
 
 class DynamoDbStore:
     def __init__(self, table: str, endpoint: str | None = None) -> None:
-        # A model class caches its connection, so each store has a class of its own.
-        class Item(_Item):
-            class Meta:
-                table_name = table
-                host = endpoint
-                connect_timeout_seconds = 3
-                read_timeout_seconds = 8
-                max_pool_connections = 32
-
-        self._item = Item
+        self._items = items_of(table, endpoint)
+        self._overflows = Overflows(self._items)
 
     def create_table(self) -> None:
         """For tests. A deployment's table comes from template.yaml."""
-        self._item.create_table(billing_mode="PAY_PER_REQUEST", wait=True)
+        self._items.create_table(billing_mode="PAY_PER_REQUEST", wait=True)
 
     def delete_table(self) -> None:
-        self._item.delete_table()
+        self._items.delete_table()
 
     def get(self, partition: str, keys: Sequence[str]) -> dict[str, Row]:
-        with _translated():
-            items = self._item.batch_get([(partition, key) for key in keys], consistent_read=True)
-            return {item.sk: item.row() for item in items}
+        places = [(partition, key) for key in keys]
+        return {row.key: row for row in self._rows(lambda: read_items(self._items, places))}
 
     def scan(self, partition: str, prefix: str, after: str | None, limit: int) -> list[Row]:
         start, end = max(prefix, after or ""), prefix + _LAST_CHARACTER
         if start > end:
             return []
-        condition = self._item.sk.between(start, end) if start else None
-        with _translated():
+        condition = self._items.sk.between(start, end) if start else None
+
+        def read() -> list[Item]:
             # `between` includes `after` itself.
-            items = self._item.query(
+            items = self._items.query(
                 partition, condition, consistent_read=True, limit=limit + (after is not None)
             )
             within = takewhile(lambda item: item.sk.startswith(prefix), items)
-            return [item.row() for item in within if item.sk != after][:limit]
+            return [item for item in within if item.sk != after][:limit]
+
+        return self._rows(read)
 
     def commit(self, writes: Sequence[Write]) -> None:
         check_commit(writes)
-        # The token makes the SDK's own retry of a commit that did land succeed, not conflict.
-        transaction = TransactWrite(
-            connection=self._connection, client_request_token=str(uuid.uuid4())
-        )
-        with _translated(), transaction:
-            for write in writes:
-                self._add(transaction, write)
+        with translated():
+            Commit(self._items, writes).run()
 
-    @cached_property
-    def _connection(self) -> Connection:
-        return self._item._get_connection().connection
+    def discard_abandoned_parts(self, older_than_seconds: float = _ABANDONED_SECONDS) -> None:
+        """Removes the overflow that a crashed commit has left behind."""
+        with translated():
+            for note in self._overflows.notes_before(time.time() - older_than_seconds):
+                self._overflows.settle(note)
 
-    def _add(self, transaction: TransactWrite, write: Write) -> None:
-        item, condition = self._item(write.partition, write.key), self._condition(write)
-        if row := write.row:
-            item.version, item.format = row.version, row.format
-            item.body = zlib.compress(row.body.encode())
-            transaction.save(item, condition)
-        elif write.action == "delete":
-            transaction.delete(item, condition)
-        else:
-            transaction.condition_check(self._item, write.partition, write.key, condition)
-
-    def _condition(self, write: Write) -> Condition | None:
-        if write.expect == ANY:
-            return None
-        if write.expect is None:
-            return self._item.sk.does_not_exist()
-        return self._item.version == write.expect
+    def _rows(self, read: Callable[[], list[Item]]) -> list[Row]:
+        """Reads again if a record was replaced between its item and its parts."""
+        for _ in range(ATTEMPTS):
+            with translated():
+                items = read()
+                bodies = self._overflows.read(item.overflow for item in items if item.overflow)
+            if all(item.overflow in bodies for item in items if item.overflow):
+                return [_row(item, bodies.get(item.overflow) or item.body) for item in items]
+        raise Unavailable("A large record kept changing while it was read. Try again.")
 
 
-@contextmanager
-def _translated() -> Iterator[None]:
-    try:
-        yield
-    except PynamoDBException as error:
-        reasons = error.cancellation_reasons if isinstance(error, TransactWriteError) else []
-        if any(reason and reason.code in _LOST_RACE for reason in reasons):
-            raise Conflict("Another writer changed the same record. Try again.") from error
-        cause = error.cause_response_code or type(error.cause).__name__
-        raise Unavailable(f"DynamoDB did not serve the call: {cause}.") from error
-    except BotoCoreError as error:
-        raise Unavailable(f"DynamoDB could not be reached: {type(error).__name__}.") from error
+def _row(item: Item, body: bytes) -> Row:
+    return Row(item.sk, item.version, int(item.format), zlib.decompress(body).decode())

@@ -1,0 +1,1 @@
+"""Small adapters to AWS services, through boto3."""
