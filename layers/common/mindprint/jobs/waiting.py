@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime
 
 from mindprint.errors import Conflict, Unavailable
-from mindprint.jobs.records import Waiting
+from mindprint.jobs.records import Job, Lesson, Unfiled, Waiting
+from mindprint.knowledge.records import Change
 from mindprint.ports.store import Write
 from mindprint.services import Services
 from mindprint.storage.partition import Partition
@@ -38,6 +40,23 @@ def clear(services: Services, mark: Waiting) -> bool:
 
 def all_waiting(services: Services) -> Iterator[Waiting]:
     return _list(services).all(Waiting)
+
+
+def oldest_open_job(services: Services, principal: str) -> str | None:
+    """The id of the oldest job that has work left."""
+    records = services.records(principal)
+    # In the order that work flows, so that a step taken meanwhile cannot hide between reads.
+    oldest = [records.first(Unfiled), records.first(Lesson), records.first(Change)]
+    return min((each.id.partition("/")[0] for each in oldest if each), default=None)
+
+
+def pending_since(services: Services, mark: Waiting) -> datetime | None:
+    """A busy principal's mark grows old though each job ends quickly, so the job is asked."""
+    job_id = oldest_open_job(services, mark.id)
+    if job_id is None:
+        return None
+    job = services.records(mark.id).get(Job, job_id)
+    return job.received_at if job else mark.since
 
 
 def _list(services: Services) -> Partition:

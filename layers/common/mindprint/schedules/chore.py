@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import datetime, time
+from datetime import UTC, datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
 from mindprint.access.principals import all_principals
 from mindprint.discovery import modules_of
@@ -24,7 +25,19 @@ class Chore:
     """
     weekday: int | None = None
     """Monday is 0. None is every day."""
-    principals: Callable[[Services], Iterable[str]] = all_principals
+    principals: Callable[[Services, str | None], Iterable[str]] = all_principals
+    """Whom it runs for, in order of name, from after the given name."""
+
+    def last_due(self, now: datetime) -> datetime:
+        """Its latest scheduled time up to `now`. A repeated hour counts the first time."""
+        zone = ZoneInfo(ZONE)
+        days = (now.astimezone(zone).date() - timedelta(days=back) for back in range(8))
+        times = (
+            datetime.combine(day, self.at, zone).astimezone(UTC)
+            for day in days
+            if self.weekday in (None, day.weekday())
+        )
+        return next(each for each in times if each <= now)
 
 
 def all_chores() -> dict[str, Chore]:
