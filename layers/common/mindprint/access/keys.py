@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from mindprint.access.caller import Caller, Scope, check_principal
@@ -37,9 +37,8 @@ class ApiKey(Record):
         return Caller(self.principal, frozenset(self.scopes))
 
 
-def create_key(
-    services: Services, principal: str | None, scopes: Iterable[Scope]
-) -> tuple[str, ApiKey]:
+def mint_key(principal: str | None, scopes: Iterable[Scope], now: datetime) -> tuple[str, ApiKey]:
+    """The secret, and the record that checks it. Nothing is stored."""
     key_id = secrets.token_hex(6)
     secret = f"mp_{key_id}_{secrets.token_urlsafe(32)}"
     key = ApiKey(
@@ -47,8 +46,15 @@ def create_key(
         hash=_hashed(secret),
         principal=None if principal is None else check_principal(principal),
         scopes=sorted(set(scopes)),
-        created_at=services.clock(),
+        created_at=now,
     )
+    return secret, key
+
+
+def create_key(
+    services: Services, principal: str | None, scopes: Iterable[Scope]
+) -> tuple[str, ApiKey]:
+    secret, key = mint_key(principal, scopes, services.clock())
     keys = _keys(services)
     keys.commit(keys.put(key))
     return secret, key
@@ -68,12 +74,18 @@ def revoke_key(services: Services, key_id: str) -> ApiKey:
     return key
 
 
-def authenticate(services: Services, authorization: str | None) -> ApiKey:
+def authenticate(
+    services: Services, authorization: str | None, unstored: Sequence[ApiKey] = ()
+) -> ApiKey:
+    """`unstored` are keys that last only as long as this process."""
     scheme, _, secret = (authorization or "").partition(" ")
     if scheme.lower() != "bearer":
         raise Unauthorized("Authorization: send the header `Authorization: Bearer KEY`")
     shape = _KEY.fullmatch(secret.strip())
-    key = _keys(services).get(ApiKey, shape["id"]) if shape else None
+    key = None
+    if shape:
+        held = (each for each in unstored if each.id == shape["id"])
+        key = next(held, None) or _keys(services).get(ApiKey, shape["id"])
     if key is None or key.revoked_at or not hmac.compare_digest(key.hash, _hashed(secret.strip())):
         raise Unauthorized("Authorization: the key is unknown or revoked")
     return key

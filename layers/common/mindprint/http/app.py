@@ -5,17 +5,22 @@ import logging
 import re
 import threading
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
 
 from aws_lambda_powertools.event_handler import APIGatewayHttpResolver, Response
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
-from mindprint.access.keys import authenticate
+from mindprint.access.keys import ApiKey, authenticate
 from mindprint.api.operation import Operation
-from mindprint.errors import MindprintError, NotFound, Unauthorized, Unavailable
+from mindprint.errors import BadInput, MindprintError, NotFound, Unauthorized, Unavailable
+from mindprint.faults import loggable
 from mindprint.http.bodies import read_body
+from mindprint.http.openapi import openapi_document
+from mindprint.http.page import mount_page
 from mindprint.ports.clock import time_limit
+from mindprint.review.preview import PREVIEW_HEADER, previewed
 from mindprint.services import Services
 from mindprint.validation import parse
 
@@ -26,10 +31,21 @@ _RETRY_AFTER_SECONDS = 5
 _log = logging.getLogger(__name__)
 
 
+class _WrongMethod(BadInput):
+    code = "method_not_allowed"
+    status = 405
+
+
 class HttpApp:
     """Takes an HTTP API event (payload 2.0) and gives its response. Threads may share it."""
 
-    def __init__(self, services: Services, operations: Sequence[Operation[Any, Any]]) -> None:
+    def __init__(
+        self,
+        services: Services,
+        operations: Sequence[Operation[Any, Any]],
+        unstored_keys: Sequence[ApiKey] = (),
+    ) -> None:
+        self._unstored_keys = unstored_keys
         self._services = services
         self._operations = operations
         self._per_thread = threading.local()
@@ -46,25 +62,45 @@ class HttpApp:
     def _resolver(self) -> APIGatewayHttpResolver:
         resolver = APIGatewayHttpResolver(debug=False)
         resolver.get("/health")(lambda: _json(200, '{"status": "ok"}'))
+        resolver.get("/openapi.json")(lambda: _json(200, self._openapi))
+        mount_page(resolver)
         for operation in self._operations:
             rule = re.sub(r"\{(\w+)\}", r"<\1>", operation.path)
             resolver.route(rule, operation.method)(self._route(resolver, operation))
-        resolver.not_found(lambda _: error_response(NotFound("There is no such route.")))
+        resolver.not_found(lambda _: self._no_route(resolver.current_event.path))
         resolver.exception_handler(Exception)(error_response)
         return resolver
+
+    @cached_property
+    def _openapi(self) -> str:
+        return json.dumps(openapi_document(self._operations))
+
+    def _no_route(self, path: str) -> Response[str]:
+        allowed = ", ".join(
+            each.method
+            for each in self._operations
+            if re.fullmatch(re.sub(r"\{\w+\}", "[^/]+", each.path), path)
+        )
+        if not allowed:
+            return error_response(NotFound("There is no such route."))
+        response = error_response(_WrongMethod(f"This route takes {allowed}."))
+        response.headers["Allow"] = allowed
+        return response
 
     def _route(
         self, resolver: APIGatewayHttpResolver, operation: Operation[Any, Any]
     ) -> Callable[..., Response[str]]:
         def route(**path: str) -> Response[str]:
             event = resolver.current_event
-            key = authenticate(self._services, event.headers.get("authorization"))
+            authorization = event.headers.get("authorization")
+            key = authenticate(self._services, authorization, self._unstored_keys)
             query = dict(event.query_string_parameters or {})
             fields = read_body(event) if operation.has_body else query
             in_query = query.pop("principal", None)
             if in_query is not None:
                 key.caller(in_query)
             caller = key.caller(fields.pop("principal", in_query))
+            caller = previewed(caller, event.headers.get(PREVIEW_HEADER))
             caller.require(operation.scope)  # Before parsing, so a 403 does not depend on the body.
             fields |= {name: unquote(value) for name, value in path.items()}
             reply = operation(self._services, caller, parse(operation.request, fields))
@@ -76,9 +112,10 @@ class HttpApp:
 
 def error_response(error: Exception) -> Response[str]:
     """The one place where an exception becomes a status."""
+    if not isinstance(error, MindprintError) or error.status >= 500:
+        _log.error("A request failed. %s", loggable(error))
     if not isinstance(error, MindprintError):
-        _log.error("A request failed with %s.", type(error).__name__)
-        error = MindprintError("The server failed. Its log has the type of the error.")
+        error = MindprintError("The server failed. Its log has the type and place of the error.")
     body = json.dumps({"error": {"code": error.code, "message": str(error)}})
     response = _json(error.status, body)
     if isinstance(error, Unavailable):
