@@ -6,26 +6,28 @@ Each is imported only if chosen, and none connects or loads a model until it is 
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from mindprint.adapters.in_process import Callbacks, NoQueue
+from mindprint.errors import MindprintError
 from mindprint.ports.clock import system_clock
 from mindprint.ports.embedder import Embedder
 from mindprint.ports.engine import Engine
+from mindprint.ports.events import Events
+from mindprint.ports.queue import Queue
 from mindprint.ports.store import Store
 from mindprint.services import Services
 from mindprint.settings import Settings
 
 if TYPE_CHECKING:
-    from mindprint.adapters.openai.connection import Connection
+    from mindprint.adapters.openai.connection import Connection, Meter
 
 
-def build_services(settings: Settings) -> Services:
+def build_services(settings: Settings, meter: "Meter" = lambda *_: None) -> Services:
     @cache
     def connection() -> "Connection":
-        from mindprint.adapters.openai.connection import Connection
-
-        return Connection(settings.model_timeout)
+        return _connection(settings, meter)
 
     @cache
     def port(name: str) -> Any:
@@ -37,21 +39,62 @@ def build_services(settings: Settings) -> Services:
         index=port("index"),
         engine=_engine(settings, connection),
         embedder=_embedder(settings, connection),
-        queue=NoQueue(),
-        events=Callbacks(),
+        queue=_queue(settings),
+        events=_events(settings),
         clock=system_clock,
         port=port,
     )
 
 
+def services_of_stack(stack: str) -> Services:
+    """Services on the table of a deployed stack, for an operator who holds AWS credentials."""
+    _require_aws_extra()
+    from mindprint.adapters.aws.stack import table_of
+
+    return build_services(Settings(table=table_of(stack)))
+
+
+def _require_aws_extra() -> None:
+    if not (find_spec("boto3") and find_spec("pynamodb")):
+        raise MindprintError("Reaching AWS needs Mindprint's `aws` extra: pip install '.[aws]'")
+
+
 def _store(settings: Settings) -> Store:
     if settings.table:
+        _require_aws_extra()
         from mindprint.adapters.dynamodb_store import DynamoDbStore
 
         return DynamoDbStore(settings.table)
     from mindprint.adapters.sqlite_store import SqliteStore
 
     return SqliteStore(settings.data_folder())
+
+
+def _queue(settings: Settings) -> Queue:
+    if settings.table and settings.queue_url:
+        from mindprint.adapters.aws.sqs_queue import SqsQueue
+
+        return SqsQueue(settings.queue_url)
+    return NoQueue()
+
+
+def _events(settings: Settings) -> Events:
+    if settings.table and settings.event_bus:
+        from mindprint.adapters.aws.event_bridge import EventBridge
+
+        return EventBridge(settings.event_bus)
+    return Callbacks()
+
+
+def _connection(settings: Settings, meter: "Meter") -> "Connection":
+    from mindprint.adapters.openai.connection import Connection
+
+    if settings.model_key_secret:
+        _require_aws_extra()
+        from mindprint.adapters.aws.model_key import ModelKey
+
+        return Connection(settings.model_timeout, ModelKey(settings.model_key_secret), meter)
+    return Connection(settings.model_timeout, meter=meter)
 
 
 def _engine(settings: Settings, connection: Callable[[], "Connection"]) -> Engine:

@@ -24,6 +24,12 @@ class Settings(BaseModel):
     table: str | None = None
     """A DynamoDB table. With it set, the store is that table and not the data folder."""
     queue_url: str | None = None
+    """The queue that wakes the learn function. Like `event_bus`, it counts only with `table`."""
+    chore_queue_url: str | None = None
+    """In a scheduled function: its own queue, through which it fans out."""
+    event_bus: str | None = None
+    model_key_secret: str | None = None
+    """A secret in Secrets Manager that stands in for OPENAI_API_KEY."""
     opensearch_url: str | None = None
     opensearch_index: str = "mindprint"
     workspace_bucket: str | None = None

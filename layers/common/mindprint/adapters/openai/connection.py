@@ -13,6 +13,8 @@ from mindprint.ports.clock import seconds_left
 Meter = Callable[[str, int, int], None]
 """Told of each model call: its task, its input tokens and its output tokens."""
 
+_OPENAI = "https://api.openai.com/v1"
+_NO_KEY = "none"
 _RETRIES = 2
 _TOO_LITTLE_TIME = 0.5
 _REQUEST_AT_FAULT = (400, 413, 422)
@@ -36,13 +38,13 @@ class Connection:
     @contextmanager
     def client(self, setting: str) -> Iterator[openai.OpenAI]:
         """A server's own error text may echo the prompt, so none of it is passed on."""
-        left = seconds_left()
+        key, left = self._key(), seconds_left()
         if left < _TOO_LITTLE_TIME:
             raise Unavailable("There is no time left to call the model.")
         timeout = min(self._timeout, left)
         retries = _RETRIES if left > timeout * (_RETRIES + 1) else 0
         try:
-            yield self._client.with_options(timeout=timeout, max_retries=retries)
+            yield self._client.with_options(api_key=key, timeout=timeout, max_retries=retries)
         except openai.APITimeoutError:
             raise Unavailable(
                 f"The model did not answer in {timeout:.0f} s. "
@@ -57,15 +59,21 @@ class Connection:
                 "The server's reply is not in the OpenAI format. Check OPENAI_BASE_URL."
             ) from None
 
-    @cached_property
-    def _client(self) -> openai.OpenAI:
-        key = self._api_key()
+    def _key(self) -> str:
+        """Asked for at each call, so that a rotated secret takes effect."""
+        key = (self._api_key() or "").strip()
         if not key and not os.environ.get("OPENAI_BASE_URL"):
             raise Unavailable(
                 "A model is set, but no server. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a "
                 "server of your own."
             )
-        return openai.OpenAI(api_key=key or "none")
+        return key or _NO_KEY
+
+    @cached_property
+    def _client(self) -> openai.OpenAI:
+        # The SDK would take an empty OPENAI_BASE_URL for an address.
+        base_url = os.environ.get("OPENAI_BASE_URL") or _OPENAI
+        return openai.OpenAI(api_key=_NO_KEY, base_url=base_url)
 
 
 def _explained(status: int, setting: str) -> Unavailable:

@@ -9,10 +9,18 @@ from mindprint.errors import BadInput
 
 if TYPE_CHECKING:
     from mindprint.access.keys import ApiKey
+    from mindprint.services import Services
 
 app = typer.Typer()
-keys = typer.Typer(help="Make, list and revoke API keys. Local only.", no_args_is_help=True)
+keys = typer.Typer(
+    help="Make, list and revoke API keys. Local only, or with --stack.", no_args_is_help=True
+)
 app.add_typer(keys, name="keys", rich_help_panel="Connect")
+
+Stack = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="A deployed stack, reached with your AWS credentials."),
+]
 
 
 @keys.command()
@@ -28,6 +36,7 @@ def create(
             show_default="the first four",
         ),
     ] = None,
+    stack: Stack = None,
     principal: Principal = None,
     as_json: AsJson = False,
 ) -> None:
@@ -40,9 +49,9 @@ def create(
         raise BadInput("--all-principals, --principal: give one or the other")
     if unknown := sorted(set(scope or ()) - set(Scope)):
         raise BadInput(f"--scope: {unknown[0]} is not one of {', '.join(Scope)}")
-    owner = None if all_principals else principal or DEFAULT_PRINCIPAL
+    owner = None if all_principals else DEFAULT_PRINCIPAL if principal is None else principal
     scopes = map(Scope, scope) if scope else DEFAULT_SCOPES
-    secret, key = create_key(local_services("keys"), owner, scopes)
+    secret, key = create_key(_services(stack), owner, scopes)
     if as_json:
         print_json({"key": secret, **_described(key)})
     else:
@@ -50,12 +59,12 @@ def create(
 
 
 @keys.command("list")
-def list_(principal: Principal = None, as_json: AsJson = False) -> None:
+def list_(stack: Stack = None, principal: Principal = None, as_json: AsJson = False) -> None:
     """List the keys of all principals, or of one."""
     from mindprint.access.keys import list_keys
     from mindprint.cli.output import plain, print_json, print_lines
 
-    found = [key for key in list_keys(local_services("keys")) if principal in (None, key.principal)]
+    found = [key for key in list_keys(_services(stack)) if principal in (None, key.principal)]
     if as_json:
         print_json({"keys": [_described(key) for key in found], "next": None})
     else:
@@ -65,6 +74,7 @@ def list_(principal: Principal = None, as_json: AsJson = False) -> None:
 @keys.command()
 def revoke(
     key_id: Annotated[str, typer.Argument(metavar="ID")],
+    stack: Stack = None,
     principal: Principal = None,
     as_json: AsJson = False,
 ) -> None:
@@ -73,11 +83,17 @@ def revoke(
     from mindprint.cli.output import plain, print_json, print_lines
 
     del principal  # The id alone names a key.
-    key = revoke_key(local_services("keys"), key_id)
+    key = revoke_key(_services(stack), key_id)
     if as_json:
         print_json(_described(key))
     else:
         print_lines([plain(_line(key))])
+
+
+def _services(stack: str | None) -> "Services":
+    from mindprint.bootstrap import services_of_stack
+
+    return local_services("keys") if stack is None else services_of_stack(stack)
 
 
 def _described(key: "ApiKey") -> dict[str, object]:

@@ -1,0 +1,7 @@
+"""Retrieves and answers. It can change nothing."""
+
+from mindprint.api.routes.retrieve import RETRIEVE
+from mindprint.lambdas.api import api_handler
+
+OPERATIONS = (RETRIEVE,)
+handler = api_handler(OPERATIONS)

@@ -1,0 +1,64 @@
+"""The queue on AWS: an SQS FIFO queue. Messages of one group are worked on one at a time."""
+
+import json
+import uuid
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import boto3
+
+from mindprint.adapters.aws.calls import QUICK, reaching
+from mindprint.errors import Unavailable
+from mindprint.storage.record import digest
+
+if TYPE_CHECKING:
+    from mypy_boto3_sqs import SQSClient
+    from mypy_boto3_sqs.type_defs import SendMessageBatchRequestEntryTypeDef
+
+_BATCH = 10
+
+
+@dataclass(frozen=True)
+class Letter:
+    group: str
+    body: Mapping[str, object]
+    """Names and times only: a queue is out of the reach of `forget`."""
+
+
+class SqsQueue:
+    def __init__(self, url: str) -> None:
+        self._url = url
+
+    def wake(self, principal: str) -> None:
+        # Two wake-ups are never duplicates: the first may have been worked off already.
+        self.send([Letter(principal, {"principal": principal, "id": uuid.uuid4().hex})])
+
+    def send(self, letters: Sequence[Letter]) -> None:
+        """SQS drops a letter whose body it has had in the last five minutes."""
+        for start in range(0, len(letters), _BATCH):
+            entries: list[SendMessageBatchRequestEntryTypeDef] = [
+                {
+                    "Id": str(number),
+                    "MessageBody": json.dumps(letter.body),
+                    # These two take only some ASCII characters, and a name may be in any script.
+                    "MessageGroupId": digest(letter.group),
+                    "MessageDeduplicationId": digest(letter.body),
+                }
+                for number, letter in enumerate(letters[start : start + _BATCH])
+            ]
+            with reaching("SQS"):
+                reply = self._client.send_message_batch(QueueUrl=self._url, Entries=entries)
+            if failed := reply.get("Failed"):
+                raise Unavailable(f"SQS refused a message: {failed[0]['Code']}.")
+
+    def redeliver(self, receipt: str, *, after_seconds: int) -> None:
+        with reaching("SQS"):
+            self._client.change_message_visibility(
+                QueueUrl=self._url, ReceiptHandle=receipt, VisibilityTimeout=after_seconds
+            )
+
+    @cached_property
+    def _client(self) -> "SQSClient":
+        return boto3.client("sqs", config=QUICK)

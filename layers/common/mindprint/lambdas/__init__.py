@@ -1,0 +1,1 @@
+"""What the Lambda functions are made of. Each `functions/<name>/app.py` picks one handler."""
