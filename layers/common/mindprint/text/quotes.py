@@ -22,8 +22,8 @@ class QuoteChecker:
     def exact(self, quote: str) -> str | None:
         """The stretch of the message that `quote` stands for, or None if it is not the author's.
 
-        Line wraps and curly punctuation may differ. A quote that spans a secret is cut down to its
-        longest part without one, so that it is both safe to show and still exact.
+        Line wraps and curly punctuation may differ. A quote that spans a secret or a borrowed block
+        is cut down to its longest part without one, so that it is safe to show and still exact.
         """
         words = mask(quote).translate(_STRAIGHTENED).split()
         if not words:
@@ -34,11 +34,15 @@ class QuoteChecker:
             found = self._own[match.start() : match.end()]
             if _weight(unquoted[match.start() : match.end()]) * 2 <= _weight(found):
                 continue
-            part = max(MASK.split(found), key=len).strip()[:MAX_QUOTE_CHARACTERS]
+            pieces = (piece for each in MASK.split(found) for piece in self._unbroken(each))
+            part = max(pieces, key=len).strip()[:MAX_QUOTE_CHARACTERS]
             shortest = _SHORTEST_UNSPACED_QUOTE if is_unspaced(part) else _SHORTEST_QUOTE
             if len(part) >= shortest and part in self._text:
                 return part
         return None
+
+    def _unbroken(self, stretch: str) -> list[str]:
+        return [stretch] if stretch in self._text else stretch.split("\n\n")
 
 
 def _weight(text: str) -> int:

@@ -1,15 +1,59 @@
-"""The sentences in which the local engine words a move, and how two of them compare."""
+"""The sentences in which the local engine words a move, and how two of them compare.
 
+No list holds a pattern. A move is a pairing that the principal's own sentence makes: one
+consideration put ahead of another, or a course taken for the sake of one. Such sentences share most
+of their words, so no judge of wording could tell them apart. They are compared by their parts.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import permutations
+
+from mindprint.adapters.local.lifting.considerations import CONSIDERATIONS
+from mindprint.adapters.local.lifting.courses import COURSES
 from mindprint.patterns.tasks import Stance
+
+
+@dataclass(frozen=True)
+class Move:
+    """What it is for, with either the course taken or the consideration given up."""
+
+    gain: str
+    course: str | None = None
+    cost: str | None = None
+
+    @property
+    def sentence(self) -> str:
+        if self.course is None:
+            return f"Puts {self.gain} ahead of {self.cost} when the two pull apart."
+        course = COURSES[self.course]
+        return f"For the sake of {self.gain}, {course.chosen} instead of {course.over}."
+
+    @property
+    def opposite(self) -> "Move | None":
+        if self.cost:
+            return Move(gain=self.cost, cost=self.gain)
+        reverse = self.course and COURSES[self.course].opposite
+        return Move(gain=self.gain, course=reverse) if reverse else None
 
 
 def composed_stance(pattern: str, observation: str) -> Stance | None:
     """None unless both are sentences that the local engine composed."""
-    del pattern, observation
-    return None
+    known, new = _moves().get(pattern), _moves().get(observation)
+    if known is None or new is None:
+        return None
+    if known == new:
+        return "aligned"
+    return "opposing" if known.opposite == new else "unrelated"
 
 
 def is_composed(text: str) -> bool:
     """Whether the local engine composed this sentence, which makes it a move by construction."""
-    del text
-    return False
+    return text in _moves()
+
+
+@cache
+def _moves() -> dict[str, Move]:
+    moves = [Move(gain, cost=cost) for gain, cost in permutations(CONSIDERATIONS, 2)]
+    moves += [Move(gain, course=course) for gain in CONSIDERATIONS for course in COURSES]
+    return {move.sentence: move for move in moves}

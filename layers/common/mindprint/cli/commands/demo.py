@@ -1,0 +1,41 @@
+"""`mindprint demo`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import typer
+
+from mindprint.cli.options import AsJson, Principal
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from mindprint.cli.demo import Demonstration
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel="Learn")
+def demo(principal: Principal = None, as_json: AsJson = False) -> None:
+    """Learn from the bundled messages in a scratch folder, and show the result. Local only."""
+    from mindprint.cli.demo import demonstrate
+    from mindprint.cli.output import show
+
+    show(demonstrate(principal), as_json, _render)
+
+
+def _render(shown: "Demonstration") -> Iterator["RenderableType"]:
+    from mindprint.cli.jobs import render_job
+    from mindprint.cli.output import plain
+    from mindprint.cli.rendering import heading, render_entry, render_pattern
+
+    yield "These are chats of Noor, a fictional bakery owner, with her staff."
+    yield from render_job(shown.job)
+    yield ""
+    yield heading("How she reasons")
+    for pattern in shown.patterns:
+        yield from render_pattern(pattern)
+    for question, retrieval in shown.questions.items():
+        yield heading(question)
+        yield from render_entry(retrieval.entries[0])
+    yield plain("Now try your own: mindprint observe FILE --me NAME", "bold")
