@@ -27,6 +27,9 @@ class Backend(Protocol):
     def finish(self, job_ids: Sequence[str], progress: Progress | None = None) -> JobView:
         """The jobs, added up, once they have ended. Raises Unavailable if they cannot go on now."""
 
+    def as_teammate(self) -> "Backend":
+        """The same backend, calling as a key with only `read` would."""
+
     def close(self) -> None: ...
 
 

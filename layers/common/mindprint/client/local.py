@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mindprint.access.caller import Caller, Scope
 from mindprint.api.operation import Operation, Q, R
@@ -11,6 +11,7 @@ from mindprint.jobs.intake import submit
 from mindprint.jobs.status import JobView, job_view
 from mindprint.jobs.worker import work
 from mindprint.messages.inputs import EntryIn, MessageIn
+from mindprint.review.preview import as_teammate
 from mindprint.services import Services
 
 _PROGRESS_SECONDS = 0.2
@@ -48,6 +49,9 @@ class LocalBackend:
             work(self.services, self.caller.principal, report)
             if (whole := view()).has_ended:
                 return whole
+
+    def as_teammate(self) -> "LocalBackend":
+        return replace(self, caller=as_teammate(self.caller))
 
     def close(self) -> None:
         for adapter in (self.services.store, self.services.index):

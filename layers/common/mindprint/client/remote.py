@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from itertools import chain
 from urllib.parse import quote
 
@@ -14,6 +15,7 @@ from mindprint.api.routes.observe import JOB, OBSERVE, JobRequest, ObserveReques
 from mindprint.client.backend import Progress, added_up
 from mindprint.jobs.status import JobView
 from mindprint.messages.inputs import MAX_CALL_BYTES, MAX_CALL_ITEMS, EntryIn, MessageIn
+from mindprint.review.preview import PREVIEW_HEADER, TEAMMATE
 
 _TIMEOUT_SECONDS = 60
 _BUSY_ATTEMPTS = 3
@@ -36,6 +38,7 @@ class RemoteBackend:
         if not re.match(r"https?://[^\s/]+", url):
             raise errors.BadInput("MINDPRINT_URL: must start with http:// or https://")
         self._named = {} if principal is None else {"principal": principal}
+        self._headers: dict[str, str] = {}
         self._http = httpx2.Client(
             base_url=url, headers={"Authorization": f"Bearer {key}"}, timeout=_TIMEOUT_SECONDS
         )
@@ -51,6 +54,7 @@ class RemoteBackend:
             path,
             json=fields if operation.has_body else None,
             params=None if operation.has_body else query,
+            headers=self._headers,
         )
         response = self._send(prepared)
         try:
@@ -93,6 +97,11 @@ class RemoteBackend:
                     raise errors.Unavailable(job.error)
                 time.sleep(pause := min(pause * 1.5, _LONGEST_PAUSE))
         return added_up(jobs)
+
+    def as_teammate(self) -> "RemoteBackend":
+        teammate = copy(self)
+        teammate._headers = {PREVIEW_HEADER: TEAMMATE}
+        return teammate
 
     def close(self) -> None:
         self._http.close()

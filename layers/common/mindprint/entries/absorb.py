@@ -1,7 +1,13 @@
 """Adds a statement to what is known: as a repeat, a change of mind, or something new."""
 
 from mindprint.entries.records import Entry, Statement, Wording
-from mindprint.entries.rules import NEAREST_COMPARED, can_contradict, is_later
+from mindprint.entries.rules import (
+    NEAREST_COMPARED,
+    already_holds,
+    can_contradict,
+    is_later,
+    outlasts,
+)
 from mindprint.entries.tasks import Claim, JudgeEntry
 from mindprint.knowledge.revision import Knowledge
 from mindprint.text.wording import same_words
@@ -10,7 +16,7 @@ from mindprint.text.wording import same_words
 def absorb_statement(known: Knowledge, statement: Statement, wanted_id: str | None) -> Entry:
     """The entry that now holds the statement."""
     for entry in known.entries_from(statement.source):
-        if any(held.id == statement.id for held in entry.statements):
+        if already_holds(entry, statement):
             return entry
 
     same, contradicted = _compare(known, statement)
@@ -23,7 +29,10 @@ def absorb_statement(known: Knowledge, statement: Statement, wanted_id: str | No
 
     if entry.ruling != "rejected":
         for rival in contradicted:
-            if is_later(entry, rival):
+            later, earlier = (entry, rival) if is_later(entry, rival) else (rival, entry)
+            if outlasts(earlier, later):
+                continue
+            if earlier is rival:
                 known.put_entry(rival.but(superseded_by=entry.id))
             else:
                 entry = entry.but(superseded_by=rival.id)

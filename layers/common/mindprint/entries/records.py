@@ -43,6 +43,20 @@ class Wording(Value):
         return f"{self.position} {self.reasoning}"
 
 
+class Correction(Value):
+    """The parts of an entry's wording that the principal wrote."""
+
+    type: EntryType | None = None
+    topic: str | None = None
+    position: str | None = None
+    reasoning: str | None = None
+    edited_from: list[str] = []
+    """The ids of the statements whose wording they edited. Their words may still be in it."""
+
+    def applied_to(self, wording: Wording) -> Wording:
+        return wording.but(**self.model_dump(exclude={"edited_from"}, exclude_none=True))
+
+
 class Statement(Value):
     id: str
     origin: str
@@ -65,12 +79,16 @@ class Entry(Record):
 
     statements: list[Statement]
     superseded_by: str | None = None
+    successors: list[str] = []
+    """The entries that superseded it before a ruling changed that, so that it can be undone."""
     vector: StoredVector | None = None
     ruling: Literal["confirmed", "rejected"] | None = None
     """The principal's own verdict. A rejected entry stays, unserved, to catch its repeats."""
-    correction: Wording | None = None
-    """The principal's own wording."""
+    confirmed_at: datetime | None = None
+    correction: Correction | None = None
     sharing: Sharing | None = None
+    shared_statement: str | None = None
+    """The id of the statement that worded it when it was shared."""
 
     @property
     def lead(self) -> Statement:
@@ -79,7 +97,8 @@ class Entry(Record):
 
     @property
     def wording(self) -> Wording:
-        return self.correction or self.lead.wording
+        learned = self.lead.wording
+        return self.correction.applied_to(learned) if self.correction else learned
 
     @property
     def time(self) -> datetime:

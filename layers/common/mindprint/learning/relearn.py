@@ -4,9 +4,11 @@ What the principal has confirmed, reworded, rejected, shared or hidden is theirs
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from datetime import datetime
 from itertools import islice
 
+from mindprint.entries.records import Entry
 from mindprint.jobs.intake import CHUNK_ITEMS, open_job
 from mindprint.jobs.records import Failure, Job, Lesson, Unfiled
 from mindprint.knowledge.revision import Knowledge, revise
@@ -63,12 +65,23 @@ def _clear_some(known: Knowledge, marker: Unfiled) -> bool:
             known.put_pattern(pattern.but(observations=[], variants=[], parked=False))
         else:
             known.drop_pattern(pattern)
-    stale = (each for each in known.entries.values() if each.superseded_by or not each.is_ruled_on)
+    stale = (each for each in known.entries.values() if _must_clear(each, known.entries))
     entries = list(islice(stale, _CLEARED_AT_ONCE - len(patterns)))
     for entry in entries:
-        known.drop_entry(entry)
+        if entry.is_ruled_on:
+            known.put_entry(entry.but(superseded_by=None))
+        else:
+            known.drop_entry(entry)
     known.also(known.records.check(marker))
     return bool(patterns or entries)
+
+
+def _must_clear(entry: Entry, entries: Mapping[str, Entry]) -> bool:
+    """A corrected entry stays. If its successor is learned afresh, so is their contradiction."""
+    if not entry.is_ruled_on:
+        return True
+    successor = entries.get(entry.superseded_by or "")
+    return entry.superseded_by is not None and not (successor and successor.is_ruled_on)
 
 
 def _lessons(records: Partition) -> list[list[str]]:

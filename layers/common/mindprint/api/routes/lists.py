@@ -7,34 +7,34 @@ from pydantic import BaseModel, Field
 from mindprint.access.caller import Caller, Scope
 from mindprint.api.operation import Operation
 from mindprint.api.paging import PageRequest
-from mindprint.entries.listing import list_entries
-from mindprint.entries.views import EntryView
-from mindprint.patterns.listing import visible_patterns
-from mindprint.patterns.views import PatternView, pattern_view
+from mindprint.patterns.listing import all_patterns
+from mindprint.review.listing import EntryFilter, list_entries
+from mindprint.review.views import ReviewedEntry, ReviewedPattern, reviewed_pattern
+from mindprint.review.visibility import sights
 from mindprint.services import Services
 from mindprint.validation import NoFields
 from mindprint.voice.records import VOICE_ID, Voice
 
-PatternFilter = Literal["active", "all", "seeded", "provisional", "confirmed", "parked"]
+PatternFilter = Literal["active", "all", "seeded", "provisional", "confirmed", "parked", "rejected"]
 
 
-class EntriesRequest(PageRequest):
-    status: Literal["active", "all"] = Field(
-        default="active", description="`all` includes superseded entries."
-    )
+class EntriesRequest(PageRequest, EntryFilter):
+    pass
 
 
 class EntryList(BaseModel):
-    entries: list[EntryView]
+    entries: list[ReviewedEntry]
     next: str | None = None
 
 
 class PatternsRequest(PageRequest):
-    status: PatternFilter = "active"
+    status: PatternFilter = Field(
+        default="active", description="`all` leaves out the rejected, which need `admin`."
+    )
 
 
 class PatternList(BaseModel):
-    patterns: list[PatternView]
+    patterns: list[ReviewedPattern]
     next: str | None = None
 
 
@@ -43,27 +43,26 @@ class VoiceView(BaseModel):
 
 
 def _entries(services: Services, caller: Caller, request: EntriesRequest) -> EntryList:
-    """What the principal thinks, in order of id."""
-    found = list_entries(
-        services,
-        caller,
-        history=request.status == "all",
-        after=request.after,
-        limit=request.limit + 1,
-    )
-    entries, cursor = request.page(found, lambda entry: entry.id)
+    """What the principal thinks."""
+    found = list_entries(services, caller, request, after=request.after, limit=request.limit + 1)
+    entries, cursor = request.page(found, request.place_of)
     return EntryList(entries=entries, next=cursor)
 
 
 def _patterns(services: Services, caller: Caller, request: PatternsRequest) -> PatternList:
     """How the principal reasons, in order of slug."""
+    if rejected := request.status == "rejected":
+        caller.require(Scope.ADMIN)
     found = [
         each
-        for each in visible_patterns(services, caller)
-        if request.status in ("all", each.status) or (request.status == "active" and each.is_active)
+        for each in sights(
+            all_patterns(services, caller.principal).values(), caller, rejected=rejected
+        )
+        if request.status in ("all", "rejected", each.seen.status)
+        or (request.status == "active" and each.seen.is_active)
     ]
-    patterns, cursor = request.page(found, lambda pattern: pattern.slug)
-    return PatternList(patterns=[pattern_view(each) for each in patterns], next=cursor)
+    page, cursor = request.page(found, lambda each: each.seen.slug)
+    return PatternList(patterns=[reviewed_pattern(*each) for each in page], next=cursor)
 
 
 def _voice(services: Services, caller: Caller, _: NoFields) -> VoiceView:
