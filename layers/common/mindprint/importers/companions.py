@@ -1,0 +1,70 @@
+"""Tells the files that only come along with an export. No I/O.
+
+An uploaded document, a saved tool result or an assistant's memory file looks just like the
+principal's own notes. Only the names around it show that it is not.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+
+@dataclass(frozen=True)
+class _Layout:
+    signs: tuple[str, ...]
+    """A folder is such an export if each of these fits one of its files."""
+    companions: str
+    """Fits a path below that folder."""
+    only_in_whatsapp_folder: bool = False
+
+
+_CONVERSATIONS = r"conversations(-\d+)?\.json"
+_WHATSAPP = r"[^/]*WhatsApp[^/]*\.txt"
+_LAYOUTS = (
+    # ChatGPT and Claude
+    _Layout(
+        (_CONVERSATIONS, r"chat\.html|(users?|projects|export_manifest|message_feedback)\.json"),
+        rf"(?!{_CONVERSATIONS}$).*",
+    ),
+    _Layout((_CONVERSATIONS,), r"(file[-_]|user-|dalle-generations/|projects/|memories\.json).*"),
+    # Claude Code
+    _Layout((r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\.jsonl",), r".*/.*(?<!\.jsonl)"),
+    # Slack
+    _Layout(
+        (r"(channels|groups|dms|mpims)\.json", r"(org_)?users\.json"),
+        r"(?!(.*/)?\d{4}-\d\d-\d\d\.json$).*",
+    ),
+    # Telegram
+    _Layout((r"result\.json",), r"(chats|files|photos|stickers|contacts|\w+_(files|messages))/.*"),
+    # WhatsApp on iOS, then on Android
+    _Layout((r"_chat\.txt",), r"\d{8}-[^/]*"),
+    _Layout((r"_chat\.txt",), r"(?!_chat\.txt$).*", only_in_whatsapp_folder=True),
+    _Layout((_WHATSAPP,), r"[A-Z]{3}-\d{8}-WA[^/]*"),
+    _Layout((_WHATSAPP,), rf"(?!{_WHATSAPP}$).*", only_in_whatsapp_folder=True),
+)
+
+
+def companions_among(paths: Iterable[PurePosixPath]) -> set[PurePosixPath]:
+    folders: dict[PurePosixPath, list[str]] = defaultdict(list)
+    for path in paths:
+        folders[path.parent].append(path.name)
+    layouts = {folder: _layouts_of(folder, names) for folder, names in folders.items()}
+    return {
+        folder / name
+        for folder, names in folders.items()
+        for root in (folder, *folder.parents)
+        for layout in layouts.get(root, ())
+        for name in names
+        if re.fullmatch(layout.companions, str(folder.relative_to(root) / name))
+    }
+
+
+def _layouts_of(folder: PurePosixPath, names: list[str]) -> list[_Layout]:
+    return [
+        layout
+        for layout in _LAYOUTS
+        if (not layout.only_in_whatsapp_folder or "whatsapp" in folder.name.lower())
+        and all(any(re.fullmatch(sign, name) for name in names) for sign in layout.signs)
+    ]

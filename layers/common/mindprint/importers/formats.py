@@ -1,0 +1,40 @@
+"""The formats, and how each is treated."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from mindprint.importers.drafts import Draft
+from mindprint.importers.options import FormatName
+from mindprint.importers.readers import json_messages, table
+from mindprint.importers.reading import Reading
+
+
+class Span(Enum):
+    """How far one answer to "who is the principal?" reaches.
+
+    Asked of each file, it would make the lone author of one mail, or of one day, the principal.
+    """
+
+    FILE = auto()
+    ARGUMENT = auto()
+    COMMAND = auto()
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    read: Callable[[Reading], Iterator[Draft]]
+    span: Span = Span.ARGUMENT
+    is_native: bool = False
+    """Its fields are those of POST /observe, and follow that route's rules."""
+    sorts_by_time: bool = False
+    keeps_only_own: bool = False
+    hint: str = ""
+    """Added to the error that asks for --me."""
+
+
+FORMATS: dict[FormatName, Format] = {
+    "json": Format("JSON", json_messages.read, Span.FILE, is_native=True),
+    "csv": Format("CSV", table.read, Span.FILE, is_native=True),
+}

@@ -1,0 +1,48 @@
+"""What a user may say about an import."""
+
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from mindprint.messages.inputs import Name
+from mindprint.validation import Request, UtcTime
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
+MessageField = Literal["id", "conversation_id", "speaker", "time", "text", "private"]
+FormatName = Literal[
+    "json",
+    "csv",
+    "notes",
+    "transcript",
+    "chatgpt",
+    "claude",
+    "claude-code",
+    "slack",
+    "whatsapp",
+    "telegram",
+    "mail",
+    "webvtt",
+    "git",
+]
+
+
+class ImportOptions(Request):
+    me: list[Name] = []
+    since: UtcTime | None = None
+    limit: int | None = Field(default=None, ge=1, le=10**12)
+    private: bool | None = None
+    channels: list[Name] = []
+    exclude_channels: list[Name] = []
+    format: FormatName | None = None
+    encoding: str | None = None
+    date_order: DateOrder | None = None
+    columns: dict[MessageField, Name] = {}
+
+    @field_validator("encoding")
+    @classmethod
+    def _is_known(cls, encoding: str | None) -> str | None:
+        try:
+            "a".encode(encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise ValueError("not a known encoding; try utf-8, utf-16, cp1252 or cp1251") from None
+        return encoding
