@@ -23,7 +23,7 @@ def queue_question(
     question = Question(
         id=id_within(module, key),
         module=module,
-        key=key,
+        subject=key,
         text=text,
         private=private,
         detail=dict(detail or {}),

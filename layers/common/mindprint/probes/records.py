@@ -137,7 +137,8 @@ class Question(Record):
     kind = "question"
 
     module: str
-    key: str
+    subject: str
+    """The key that the module queued it under."""
     text: str
     """Empty in a stored doubt about a pattern: its words are read from the pattern each time."""
     private: bool

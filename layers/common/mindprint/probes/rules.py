@@ -77,6 +77,12 @@ def is_settled(field: Uncertainty) -> bool:
     return reaches(best, field.threshold) and all(best - each > _ROUNDING for each in others)
 
 
+def is_exhausted(field: Uncertainty) -> bool:
+    """Nothing more may be asked, and no answer is left to read."""
+    is_bank_spent = field.has_bank and not field.strategies and not field.unasked(field.bank)
+    return (is_bank_spent or not field.probes_left) and not field.has_unread
+
+
 def priority(field: Uncertainty, candidate: str) -> float:
     if not field.is_open:
         return 0.0

@@ -1,0 +1,78 @@
+"""The language tasks that probes need. A model points at things; code turns that into numbers."""
+
+from pydantic import BaseModel
+
+from mindprint.ports.engine import Task
+from mindprint.probes.records import ProbeType
+
+
+class Candidate(BaseModel):
+    name: str
+    description: str | None = None
+
+
+class Trait(BaseModel):
+    name: str
+    description: str
+    cues: list[str]
+
+
+class TraitMatch(BaseModel):
+    candidate: str
+    traits: list[str]
+
+
+class TraitMatches(BaseModel):
+    matches: list[TraitMatch]
+
+
+class MatchTraits(Task[TraitMatches]):
+    name = "match_traits"
+    reply = TraitMatches
+
+    field: str
+    candidates: list[Candidate]
+    traits: list[Trait]
+
+
+class WrittenOption(BaseModel):
+    text: str
+    candidates: list[str]
+
+
+class WrittenProbe(BaseModel):
+    question: str | None
+    """None leaves it to the strategy's ready probes."""
+    options: list[WrittenOption]
+
+
+class WriteProbe(Task[WrittenProbe]):
+    name = "write_probe"
+    reply = WrittenProbe
+
+    field: str
+    candidates: list[Candidate]
+    """The likeliest first."""
+    probe_type: ProbeType
+    theme: str
+    already_asked: list[str]
+
+
+class Reading(BaseModel):
+    reasoning: str
+    agrees_with: list[int]
+    rules_out: list[int]
+
+
+class Statement(BaseModel):
+    number: int
+    text: str
+
+
+class ReadAnswer(Task[Reading]):
+    name = "read_answer"
+    reply = Reading
+
+    question: str
+    answer: str
+    statements: list[Statement]
