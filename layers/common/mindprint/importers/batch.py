@@ -19,7 +19,12 @@ from mindprint.importers.selection import Selection
 from mindprint.importers.sources import READ_ERRORS, sources_of, unreadable
 from mindprint.importers.speakers import Cast, Person
 from mindprint.importers.spool import Row, Spool
-from mindprint.messages.inputs import MAX_MESSAGE_CHARACTERS, EntryIn, MessageIn
+from mindprint.messages.inputs import (
+    DEFAULT_CONVERSATION,
+    MAX_MESSAGE_CHARACTERS,
+    EntryIn,
+    MessageIn,
+)
 from mindprint.storage.record import digest
 
 Progress = Callable[[str, int], None]
@@ -190,6 +195,10 @@ class Batch:
 
     def _put(self, row: Row, reading: Reading) -> None:
         if earlier := self._spool.find(row.conversation_id, row.id):
+            if self._only_shares_id(earlier, row):
+                what = "Messages kept under a new id, since another file has theirs (--column id= ignores ids)"
+                self.report.note(what, reading.place(f"id {row.id}"))
+                return self._spool.put(row._replace(id=digest(row.id, row.text, row.time)[:16]))
             if earlier.text == row.text:
                 self.report.skip("repeats of a message, with the same id and text")
             else:
@@ -198,6 +207,14 @@ class Batch:
             if row.private is None:
                 row = row._replace(private=earlier.private)
         self._spool.put(row)
+
+    def _only_shares_id(self, earlier: Row, row: Row) -> bool:
+        """Two files that each number their rows from 1 do not edit one another."""
+        if earlier.file == row.file or row.conversation_id != DEFAULT_CONVERSATION:
+            return False
+        people = list(self._people)
+        is_same_speaker = people[earlier.person].names & people[row.person].names
+        return earlier.text != row.text and (earlier.time != row.time or not is_same_speaker)
 
 
 @contextmanager

@@ -6,7 +6,21 @@ from enum import Enum, auto
 
 from mindprint.importers.drafts import Draft
 from mindprint.importers.options import FormatName
-from mindprint.importers.readers import json_messages, table
+from mindprint.importers.readers import (
+    chatgpt,
+    claude,
+    claude_code,
+    git,
+    json_messages,
+    mail,
+    notes,
+    slack,
+    table,
+    telegram,
+    transcript,
+    webvtt,
+    whatsapp,
+)
 from mindprint.importers.reading import Reading
 
 
@@ -37,4 +51,20 @@ class Format:
 FORMATS: dict[FormatName, Format] = {
     "json": Format("JSON", json_messages.read, Span.FILE, is_native=True),
     "csv": Format("CSV", table.read, Span.FILE, is_native=True),
+    "notes": Format("notes", notes.read, Span.FILE),
+    "transcript": Format(
+        "transcript",
+        transcript.read,
+        Span.FILE,
+        hint=" If it is one author's notes, give --format notes.",
+    ),
+    "chatgpt": Format("ChatGPT", chatgpt.read),
+    "claude": Format("Claude", claude.read),
+    "claude-code": Format("Claude Code", claude_code.read),
+    "slack": Format("Slack", slack.read),
+    "whatsapp": Format("WhatsApp", whatsapp.read),
+    "telegram": Format("Telegram", telegram.read),
+    "mail": Format("mail", mail.read, Span.COMMAND, sorts_by_time=True),
+    "webvtt": Format("WebVTT", webvtt.read),
+    "git": Format("git", git.read, keeps_only_own=True),
 }

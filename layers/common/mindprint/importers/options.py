@@ -36,7 +36,8 @@ class ImportOptions(Request):
     format: FormatName | None = None
     encoding: str | None = None
     date_order: DateOrder | None = None
-    columns: dict[MessageField, Name] = {}
+    columns: dict[MessageField, str] = {}
+    """The heading or key that holds a field. An empty one means that none does."""
 
     @field_validator("encoding")
     @classmethod

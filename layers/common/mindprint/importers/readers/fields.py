@@ -115,7 +115,7 @@ def _columns_of(
     wanted = {field: usual.split() for field, usual in _NAMES.items()}
     taken = {_squeezed(name) for _, name in chosen}
     wanted = {field: [n for n in usual if n not in taken] for field, usual in wanted.items()}
-    wanted |= {field: [_squeezed(name)] for field, name in chosen}
+    wanted |= {field: [_squeezed(name)] if name else [] for field, name in chosen}
     # "Time (UTC)" is the time, but "Time" itself is a better fit.
     spellings = [(_squeezed(name), name) for name in names]
     spellings += [(_squeezed(name.partition("(")[0]), name) for name in names if "(" in name]

@@ -53,7 +53,7 @@ def read(reading: Reading) -> Iterator[Draft]:
     if header is None:
         raise _no_header(reading, top)
     for field, name in reading.options.columns.items():
-        if field not in columns_of(header.names, reading.options):
+        if name and field not in columns_of(header.names, reading.options):
             raise reading.error(f"line {header.line}", f"--column: no column is called {name}")
     titles = [line for line in top[: header.line - 1] if line.strip(_SEPARATORS)]
     reading.report.skip("lines above a table's header", reading.place(), len(titles))

@@ -1,0 +1,78 @@
+"""Telegram Desktop's result.json: one chat, or a whole account."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from mindprint.importers.drafts import Draft, Speaker, quoted
+from mindprint.importers.json_stream import as_dict, as_list, as_text, is_list
+from mindprint.importers.reading import Reading
+from mindprint.importers.times import moment
+
+_SECTIONS = ("chats", "left_chats")
+_PUBLIC = ("public_channel", "public_supergroup")
+_FORWARDED = {"forwarded_from", "forwarded_from_id", "saved_from", "via_bot"}
+_OWN_KEYS = {"date_unixtime", "text_entities", "actor_id"}
+
+
+def fits(value: object) -> bool:
+    export = as_dict(value)
+    if any(is_list(as_dict(export.get(section)).get("list")) for section in _SECTIONS):
+        return True
+    first = as_dict(next(islice(as_list(export.get("messages")), 1), None))
+    is_typed = first.get("type") in ("message", "service") and "date" in first
+    return bool(_OWN_KEYS & first.keys()) or (is_typed and bool({"from", "actor"} & first.keys()))
+
+
+def read(reading: Reading) -> Iterator[Draft]:
+    for _, value in reading.records():
+        export = as_dict(value)
+        if owner := as_dict(export.get("personal_information")):
+            name = f"{as_text(owner.get('first_name'))} {as_text(owner.get('last_name'))}"
+            reading.listeners |= {name, f"user{as_text(owner.get('user_id'))}"}
+        yield from _chat(reading, export)
+        for section in _SECTIONS:
+            for chat in as_list(as_dict(export.get(section)).get("list")):
+                yield from _chat(reading, as_dict(chat))
+
+
+def _chat(reading: Reading, chat: dict[str, Any]) -> Iterator[Draft]:
+    title = as_text(chat.get("name")) or as_text(chat.get("type")) or "chat"
+    key = as_text(chat.get("id")) or title
+    private = None if chat.get("type") in _PUBLIC else True
+    for message in map(as_dict, as_list(chat.get("messages"))):
+        if message.get("type", "message") != "message":
+            reading.report.skip("system notices")
+        elif _FORWARDED & message.keys():
+            reading.report.skip("forwarded messages")
+        else:
+            account = as_text(message.get("from_id")) or None
+            name = as_text(message.get("from")) or account or ""
+            # `date` is the exporting computer's local time, so it serves only in old exports.
+            time = moment(message.get("date_unixtime")) or moment(message.get("date"))
+            yield Draft(
+                Speaker(name, account=account),
+                _text(message.get("text") or message.get("text_entities")),
+                f"telegram/{key}/{time.date() if time else 'undated'}",
+                as_text(message.get("id")),
+                time,
+                private,
+                (title, key),
+            )
+
+
+def _text(parts: object) -> str:
+    if not is_list(parts):
+        return as_text(parts)
+    text, follows_entity = "", False
+    for part in as_list(parts):
+        kind = as_dict(part).get("type")
+        words = as_text(part.get("text") if isinstance(part, dict) else part)
+        if kind == "blockquote":
+            words = f"\n{quoted(words)}\n"
+        elif kind == "pre":
+            words = f"\n```\n{words}\n```\n"
+        elif kind == "link" and follows_entity and text[-1:].strip():
+            words = f" {words}"
+        text, follows_entity = text + words, kind not in (None, "plain")
+    return text.strip()

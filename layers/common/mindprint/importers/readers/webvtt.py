@@ -1,0 +1,134 @@
+"""WebVTT captions, and SubRip ones. Cues are joined again into what each speaker said."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from mindprint.importers.drafts import Draft, Speaker, clean
+from mindprint.importers.readers.labels import is_name
+from mindprint.importers.reading import Reading
+from mindprint.importers.speakers import UNKNOWN
+from mindprint.storage.record import digest
+
+_CLOCK = r"(?:\d+:)?\d{1,2}:\d{1,2}[.,]\d{1,3}"
+_TIMING = re.compile(rf"\s*({_CLOCK})\s*-->\s*({_CLOCK})")
+_VOICE = re.compile(r"<v(?:\.[^\s>]*)?[ \t]+([^>]+)>")
+_TAG = re.compile(r"</?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}")
+_LABEL = re.compile(r"(?:>>\s*|-\s*)?\[?(?P<name>[^:\[\]]{1,60})\]?:\s+(?P<text>.*)")
+_ENDS_SENTENCE = re.compile(r"""[.!?…。！？]["'”’)\]]*$""")
+_NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION)\b")
+# A monologue is cut at the first sentence end past this length, and at twice it if it has none.
+_MESSAGE_CHARACTERS = 1500
+_PAUSE_SECONDS = 5
+_ROLLING_SECONDS = 0.1
+
+
+@dataclass
+class _Turn:
+    speaker: str
+    text: str
+    end: float
+
+    def goes_on_at(self, start: float, *, interrupted: bool) -> bool:
+        is_open = not _ENDS_SENTENCE.search(self.text)
+        if len(self.text) > _MESSAGE_CHARACTERS * (2 if is_open else 1):
+            return False
+        if start - self.end >= _PAUSE_SECONDS:
+            return is_open and not interrupted
+        return is_open or not interrupted
+
+
+def fits(head: str) -> bool:
+    top = head.lstrip().split("\n", 2)[:2]
+    return top[0].startswith("WEBVTT") or (
+        top[0].strip().isdigit() and bool(_TIMING.match(top[-1]))
+    )
+
+
+def read(reading: Reading) -> Iterator[Draft]:
+    turns: list[_Turn] = []
+    latest: dict[str, _Turn] = {}
+    name = ""
+    for start, end, speaker, text in _lines_said(_cues(reading.lines()), reading):
+        name = name or f"captions/{digest(start, end, clean(text))[:12]}"
+        turn = latest.get(speaker)
+        if turn and turn.goes_on_at(start, interrupted=turn is not turns[-1]):
+            turn.text, turn.end = f"{turn.text} {text}", end
+        else:
+            latest[speaker] = _Turn(speaker, text, end)
+            turns.append(latest[speaker])
+    channel = (reading.source.path.stem,)
+    return (Draft(Speaker(turn.speaker), turn.text, name, channels=channel) for turn in turns)
+
+
+def _cues(lines: Iterable[str]) -> Iterator[tuple[float, float, list[str]]]:
+    times: tuple[float, float] | None = None
+    blocks: list[list[str]] = [[]]
+    for line in lines:
+        if timing := _TIMING.match(line):
+            if times:
+                # A lone line between a gap and the timing is the next cue's name.
+                is_named = len(blocks) > 1 and len(blocks[-1]) == 1
+                yield *times, _payload(blocks[:-1] if is_named else blocks)
+            times, blocks = (_seconds(timing[1]), _seconds(timing[2])), [[]]
+        elif line.strip():
+            blocks[-1].append(line.strip())
+        else:
+            blocks.append([])
+    if times:
+        yield *times, _payload(blocks)
+
+
+def _payload(blocks: list[list[str]]) -> list[str]:
+    """YouTube leaves a line of spaces inside a cue, so text after a gap may still be the cue's."""
+    later = (block for block in blocks[1:] if block and not _NOT_A_CUE.match(block[0]))
+    return [line for block in (blocks[0], *later) for line in block]
+
+
+def _lines_said(
+    cues: Iterable[tuple[float, float, list[str]]], reading: Reading
+) -> Iterator[tuple[float, float, str, str]]:
+    shown: list[tuple[str, str]] = []
+    shown_until, labelled = -1.0, UNKNOWN
+    for start, end, payload in cues:
+        lines = list(_voiced(payload, labelled, reading.options.me))
+        if lines and not any(map(_VOICE.search, payload)):
+            labelled = lines[-1][0]
+        fresh = _unseen(shown, lines) if start - shown_until < _ROLLING_SECONDS else lines
+        if len(fresh) < len(lines):
+            reading.report.skip("repeated lines of rolling captions", count=len(lines) - len(fresh))
+        yield from ((start, end, speaker, text) for speaker, text in fresh)
+        shown, shown_until = lines or shown, end
+
+
+def _voiced(payload: list[str], speaker: str, me: list[str]) -> Iterator[tuple[str, str]]:
+    """A voice tag holds for its cue; a `Name:` holds until the next one."""
+    is_tagged = False
+    for line in payload:
+        for place, piece in enumerate(_VOICE.split(line)):
+            if place % 2:
+                speaker, is_tagged = html.unescape(piece).strip(), True
+                continue
+            text = " ".join(html.unescape(_TAG.sub("", piece)).split())
+            if not is_tagged and (label := _LABEL.match(text)) and is_name(label["name"], me):
+                speaker, text = label["name"].strip(), label["text"]
+            if text:
+                yield speaker, text
+
+
+def _unseen(shown: list[tuple[str, str]], lines: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Rolling captions show the last lines again above a new one, or a line again with more."""
+    for count in range(min(len(shown), len(lines)), 0, -1):
+        (speaker, old), (again, new) = shown[-1], lines[count - 1]
+        if shown[-count:-1] == lines[: count - 1] and speaker == again:
+            if new == old:
+                return lines[count:]
+            if new.startswith(f"{old} "):
+                return [(speaker, new[len(old) + 1 :]), *lines[count:]]
+    return lines
+
+
+def _seconds(clock: str) -> float:
+    parts = reversed(clock.replace(",", ".").split(":"))
+    return sum(float(part) * 60.0**place for place, part in enumerate(parts))
