@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 
+from mindprint.api.routes.reindex import REINDEX
 from mindprint.api.routes.retrieve import RETRIEVE
 from mindprint.client.calls import Calls
+from mindprint.jobs.status import JobView
 from mindprint.retrieval.views import Asker, Retrieval
 
 
@@ -20,3 +22,7 @@ class RecallCalls(Calls):
         return self._call(
             RETRIEVE, question=question, top_n=top_n, asker=asker, max_tokens=max_tokens
         )
+
+    def reindex(self) -> JobView:
+        """Rebuild the search index, and embed everything with the present model."""
+        return self._backend.finish([self._call(REINDEX).job_id])

@@ -18,7 +18,7 @@ from mindprint.voice.records import VOICE_ID, Voice
 
 def retrieve(services: Services, caller: Caller, request: RetrieveRequest) -> Retrieval:
     found = search(services, caller, request.question, request.top_n)
-    active, voice = _active_patterns_and_voice(services, caller)
+    active, voice = active_patterns_and_voice(services, caller)
     tags = tags_by_entry(active)
     strong = thresholds_for(services).strong_match
     retrieval = Retrieval(
@@ -40,7 +40,7 @@ def retrieve(services: Services, caller: Caller, request: RetrieveRequest) -> Re
     return retrieval
 
 
-def _active_patterns_and_voice(services: Services, caller: Caller) -> tuple[list[Pattern], str]:
+def active_patterns_and_voice(services: Services, caller: Caller) -> tuple[list[Pattern], str]:
     records = services.records(caller.principal)
     stored = records.fetch([Head.key_of(HEAD_ID), Voice.key_of(VOICE_ID)])
     head, voice = stored.get(Head, HEAD_ID) or Head(), stored.get(Voice, VOICE_ID) or Voice()

@@ -1,9 +1,14 @@
 """Chooses the search index."""
 
-from mindprint.adapters.laptop_index import LaptopIndex
 from mindprint.ports.index import SearchIndex
 from mindprint.settings import Settings
 
 
 def build(settings: Settings) -> SearchIndex:
+    if settings.opensearch_url:
+        from mindprint.adapters.opensearch.index import OpenSearchIndex
+
+        return OpenSearchIndex(settings.opensearch_url, settings.opensearch_index)
+    from mindprint.adapters.laptop_index.index import LaptopIndex
+
     return LaptopIndex(settings.data_folder())

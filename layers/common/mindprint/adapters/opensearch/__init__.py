@@ -1,0 +1,1 @@
+"""The search index on AWS: one OpenSearch index for all principals. It needs no plugin."""

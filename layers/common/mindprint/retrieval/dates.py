@@ -1,0 +1,130 @@
+"""The days that a question asks about, and those that a message speaks of. English only. No I/O."""
+
+import re
+from calendar import monthrange
+from dataclasses import dataclass
+from datetime import date
+
+Span = tuple[int, int]
+"""A first and a last day, as ordinals."""
+
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+_NUMBERS = dict(
+    zip("one two three four five six seven eight nine ten".split(), range(1, 11), strict=True)
+)
+_NUMBERS |= {"a": 1, "an": 1, "couple": 2, "couple of": 2, "few": 3, "several": 4}
+_UNIT_DAYS = {"day": 1, "week": 7, "weekend": 7, "month": 30, "year": 365}
+_DAYS_AWAY = {"yesterday": -1, "last night": -1, "today": 0, "tonight": 0, "tomorrow": 1}
+
+_MONTH = (
+    r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+)
+_DAY, _YEAR = r"[0-3]?\d(?:st|nd|rd|th)?", r"(?:19|20)\d\d"
+_STATED = re.compile(
+    rf"""\b(?:(?P<iso>{_YEAR}-\d\d(?:-\d\d)?)
+    |(?P<lead>(?:in|of|during|since|last|this|early|late|mid)[ -])?
+     (?:(?P<before>{_DAY})\ (?:of\ )?)?(?P<month>{_MONTH})\b\.?
+     (?:\ (?P<after>{_DAY})\b)?(?:,?\ ?(?:of\ )?(?P<year>{_YEAR}))?
+    |(?:in|of|during)\ (?P<whole_year>{_YEAR})(?!-\d))\b""",
+    re.VERBOSE,
+)
+_RELATIVE = re.compile(
+    rf"""\b(?:(?P<near>{"|".join(name.replace(" ", "[ ]") for name in _DAYS_AWAY)})
+    |(?P<count>\d{{1,3}}|{"|".join(name.replace(" ", "[ ]") for name in _NUMBERS)})
+     \ (?P<unit>day|weekend|week|month|year)s?\ (?:ago|back)
+    |(?P<side>last|past|this|next)\ (?P<period>weekend|week|month|year|{"|".join(_WEEKDAYS)}
+     |mon|tues?|wed|thu(?:rs)?|fri))\b""",
+    re.VERBOSE,
+)
+_ASKS_WHEN = re.compile(
+    r"(?:^|[,.;?] )(?:since )?when (?:did|was|were|is|are|will|has|have|had|does|do)\b"
+    r"|\bhow long\b|\b(?:what|which) (?:year|month|week|day|date)\b"
+)
+_DURATION = re.compile(r"\b(?:days|weeks?|weekend|months?|years?|ago|recently|the other day)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    """A day, a month or a year. With no year, it is that day or month of any year."""
+
+    year: int | None
+    month: int | None = None
+    day: int | None = None
+
+    def span(self, default_year: int) -> Span | None:
+        year = self.year or default_year
+        try:
+            first = date(year, self.month or 1, self.day or 1)
+            last = date(year, self.month or 12, self.day or monthrange(year, self.month or 12)[1])
+        except ValueError:
+            return None
+        return first.toordinal(), last.toordinal()
+
+
+def stated_periods(text: str) -> list[Period]:
+    found = []
+    for match in _STATED.finditer(text.lower()):
+        if match["iso"]:
+            found.append(Period(*map(int, match["iso"].split("-"))))
+        elif match["whole_year"]:
+            found.append(Period(int(match["whole_year"])))
+        # A month's name alone may be a person's, or a verb.
+        elif (day := match["before"] or match["after"]) or match["year"] or match["lead"]:
+            month = _MONTHS.index(match["month"][:3]) + 1
+            year = int(match["year"]) if match["year"] else None
+            found.append(Period(year, month, int(day.rstrip("stndrh")) if day else None))
+    return found
+
+
+def relative_span(text: str, today: date) -> Span | None:
+    """What the first "last week" or the like means, when it is said on `today`."""
+    if not (match := _RELATIVE.search(text.lower())):
+        return None
+    now = today.toordinal()
+    if match["near"]:
+        return now + _DAYS_AWAY[match["near"]], now + _DAYS_AWAY[match["near"]]
+    if match["unit"]:
+        unit = _UNIT_DAYS[match["unit"]]
+        then = now - unit * (_NUMBERS.get(match["count"]) or int(match["count"]))
+        return then - unit // 2, then + unit // 2
+    step, period = {"this": 0, "next": 1}.get(match["side"], -1), match["period"]
+    if period == "year":
+        return Period(None).span(today.year + step)
+    if period == "month":
+        year, month = divmod(today.year * 12 + today.month - 1 + step, 12)
+        return Period(None, month + 1).span(year)
+    monday = now - today.weekday() + 7 * step
+    if period == "week":
+        return monday, now - 1 if step < 0 else monday + 6
+    if period == "weekend":
+        return monday + 5, monday + 6
+    ahead = [name[:3] for name in _WEEKDAYS].index(period[:3]) - today.weekday()
+    day = now + {-1: -(-ahead % 7 or 7), 0: ahead, 1: ahead % 7 or 7}[step]
+    return day, day
+
+
+def relative_periods(question: str, today: date) -> list[Period]:
+    """A question's "last week", as its days; a longer span as its year, or its months."""
+    first, last = relative_span(question, today) or (1, 0)
+    days = [date.fromordinal(n) for n in range(max(1, first), min(last, date.max.toordinal()) + 1)]
+    if len(days) <= 8:
+        return [Period(day.year, day.month, day.day) for day in days]
+    by_month = len(days) <= 31
+    return list(dict.fromkeys(Period(day.year, day.month if by_month else None) for day in days))
+
+
+def spoken_span(text: str, today: date) -> Span | None:
+    """The days that a message speaks of, reckoned from its own date and not from the import's."""
+    spans = (period.span(today.year) for period in stated_periods(text))
+    return relative_span(text, today) or next(filter(None, spans), None)
+
+
+def tells_time(text: str) -> bool:
+    lowered = text.lower()
+    return bool(_DURATION.search(lowered) or _RELATIVE.search(lowered) or stated_periods(text))
+
+
+def asks_when(question: str) -> bool:
+    return bool(_ASKS_WHEN.search(question.lower()))

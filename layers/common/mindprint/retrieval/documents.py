@@ -1,0 +1,119 @@
+"""What the index keeps of a message or an entry. No I/O."""
+
+import hashlib
+import zlib
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from mindprint.entries.records import Entry
+from mindprint.entries.rules import as_seen
+from mindprint.messages.records import Message
+from mindprint.ports.embedder import Vectors
+from mindprint.ports.index import Document
+from mindprint.ports.store import Row
+from mindprint.retrieval.dates import spoken_span, tells_time
+from mindprint.retrieval.tags import date_tags, speaker_tags
+from mindprint.text.masking import mask
+from mindprint.text.sentences import passages
+from mindprint.text.terms import terms
+from mindprint.text.wording import is_unspaced, one_line
+
+FACTS = np.dtype(
+    [
+        ("length", "<i4"),
+        ("wording", "<u4"),  # Equal for two copies of one text.
+        ("speaker", "<u4"),
+        ("day", "<i4"),
+        ("first_day_spoken_of", "<i4"),
+        ("last_day_spoken_of", "<i4"),
+        ("own", "?"),
+        ("asks", "?"),
+        ("tells_time", "?"),
+    ]
+)
+POSITION_BITS = 24
+"""A place is a conversation's number, and in these last bits a position in it."""
+REACH = 2
+"""How many turns to either side count as a message's neighbours."""
+
+# The embedder reads 256 tokens. In a script without spaces, each character is one.
+_PASSAGE_CHARACTERS, _UNSPACED_PASSAGE_CHARACTERS = 600, 240
+_CLOSING_CHARACTERS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A document that lacks only its vectors."""
+
+    key: str
+    passages: list[str]
+    terms: list[str]
+    private: bool
+    place: int
+    facts: bytes
+
+    def with_vectors(self, vectors: Vectors) -> Document:
+        counted = Counter(map(term_number, self.terms))
+        return Document(self.key, counted, vectors, self.private, self.place, self.facts)
+
+
+def term_number(term: str) -> int:
+    """Among 200,000 distinct words, a word has one chance in 20,000 of sharing its number."""
+    return zlib.crc32(term.encode(errors="replace"))
+
+
+def draft_of(row: Row) -> Draft | None:
+    """None for a record that is not to be found."""
+    kind = row.key.partition("/")[0]
+    if kind == Message.kind:
+        message = Message.from_row(row)
+        return message_draft(message) if message.text.strip() else None
+    if kind == Entry.kind and (entry := Entry.from_row(row)).is_served:
+        return entry_draft(entry)
+    return None
+
+
+def message_draft(message: Message) -> Draft:
+    text, day = message.text, message.time.date()
+    words, spoken = terms(text), spoken_span(text, day)
+    facts = _facts(
+        text,
+        words,
+        speaker=term_number(message.speaker.casefold()),
+        day=day.toordinal(),
+        first_day_spoken_of=spoken[0] if spoken else 0,
+        last_day_spoken_of=spoken[1] if spoken else 0,
+        own=message.own,
+        asks=any(mark in text[-_CLOSING_CHARACTERS:] for mark in "?？؟"),
+        tells_time=tells_time(text),
+    )
+    tags = [*speaker_tags(message.speaker), *date_tags(day, spoken)]
+    place = _place(message.conversation_id, message.position)
+    return Draft(message.key, _passages(text), words + tags, message.private, place, facts)
+
+
+def entry_draft(entry: Entry) -> Draft:
+    """The public wording is indexed if there is one: a match must not betray private words."""
+    public = as_seen(entry, sees_private=False)
+    wording = (public or entry).wording
+    text = f"{wording.topic}. {wording.text}"
+    words, place = terms(text), _place(entry.id, 0)
+    return Draft(entry.key, _passages(text), words, public is None, place, _facts(text, words))
+
+
+def _passages(text: str) -> list[str]:
+    size = _UNSPACED_PASSAGE_CHARACTERS if is_unspaced(text) else _PASSAGE_CHARACTERS
+    return passages(mask(text), size)
+
+
+def _facts(text: str, words: list[str], **more: int) -> bytes:
+    known = {"length": len(words), "wording": term_number(one_line(text).casefold()), **more}
+    return np.array([tuple(known.get(name, 0) for name in FACTS.names or ())], FACTS).tobytes()
+
+
+def _place(conversation: str, position: int) -> int:
+    number = int.from_bytes(hashlib.sha256(conversation.encode(errors="replace")).digest()[:8])
+    last = (1 << POSITION_BITS) - 1 - REACH
+    return number >> (POSITION_BITS + 1) << POSITION_BITS | min(position + REACH, last)

@@ -1,0 +1,88 @@
+"""Asks the index for the candidates to rank: at most three calls, however much it holds."""
+
+from dataclasses import dataclass, field
+
+from mindprint.access.caller import Caller
+from mindprint.entries.records import Entry
+from mindprint.errors import EmbedderChanged, Unavailable
+from mindprint.messages.records import Message
+from mindprint.ports.embedder import Vectors
+from mindprint.ports.index import Census, Query, Selection, Space, Survey
+from mindprint.retrieval.documents import term_number
+from mindprint.retrieval.question import Question, Reading
+from mindprint.retrieval.ranking import Pool, missing_neighbours
+from mindprint.retrieval.tags import period_tags
+from mindprint.services import Services
+
+# For each way of finding messages, beyond the number asked for.
+_SPARE_MESSAGES, _SPARE_ENTRIES = 50, 20
+_WITH_NEIGHBOURS = 20
+
+
+@dataclass
+class Nominees:
+    reading: Reading
+    index_knows_them: bool
+    entry_words_found: float
+    vector: Vectors | None = None
+    trouble: Unavailable | None = None
+    """Why there is no vector."""
+    pools: dict[str, Pool] = field(default_factory=dict)
+    """By kind. None is empty."""
+
+
+def nominate(services: Services, caller: Caller, text: str, top_n: int) -> Nominees:
+    index, principal = services.index, caller.principal
+    question = Question(text, services.clock().date())
+    survey = index.survey(principal, question.terms, include_private=caller.sees_private)
+    reading = question.read(survey.kinds.get(Message.kind, Census()))
+    words_found = question.share_found(survey.kinds.get(Entry.kind, Census()))
+    nominees = Nominees(reading, survey.is_known, words_found)
+    try:
+        nominees.vector = _embedded(services, reading.text, survey)
+    except Unavailable as error:
+        nominees.trouble = error
+
+    keywords = {kind: question.keywords(census, reading) for kind, census in survey.kinds.items()}
+    terms = list(dict.fromkeys([*reading.speakers, *(t for of in keywords.values() for t in of)]))
+    query = Query(terms, nominees.vector, services.embedder.name, caller.sees_private)
+    selections = [
+        selection
+        for kind, weights in keywords.items()
+        for selection in _selections(kind, weights, query, reading, top_n)
+    ]
+    found = index.search(principal, query, selections)
+    pools = {kind: Pool(hits, query, keywords[kind]) for kind, hits in found.items() if hits.keys}
+    if (pool := pools.get(Message.kind)) and (places := missing_neighbours(pool, _WITH_NEIGHBOURS)):
+        beside = Selection(Message.kind, len(places), places=places)
+        pools[Message.kind] = pool.joined(index.search(principal, query, [beside])[Message.kind])
+    nominees.pools = pools
+    return nominees
+
+
+def require_one_space(survey: Survey, space: Space) -> None:
+    if others := survey.spaces - {space}:
+        raise EmbedderChanged.between(str(min(others)), str(space))
+
+
+def _embedded(services: Services, text: str, survey: Survey) -> Vectors:
+    vector: Vectors = services.embedder.embed([text])[0]
+    require_one_space(survey, Space(services.embedder.name, len(vector)))
+    return vector
+
+
+def _selections(
+    kind: str, weights: dict[int, float], query: Query, reading: Reading, top_n: int
+) -> list[Selection]:
+    limit = top_n + (_SPARE_MESSAGES if kind == Message.kind else _SPARE_ENTRIES)
+    selections = [Selection(kind, limit, weights)] if weights else []
+    if query.vector is not None:
+        selections.append(Selection(kind, limit))
+    if kind == Message.kind:
+        days = [term_number(tag) for period in reading.periods for tag in period_tags(period)]
+        for tags in filter(None, (reading.speakers, days)):
+            if query.vector is not None or not weights or tags is days:
+                selections.append(Selection(kind, limit // 2, among=tags))
+            if weights:
+                selections.append(Selection(kind, limit // 2, weights, among=tags))
+    return selections
