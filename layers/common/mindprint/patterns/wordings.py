@@ -24,6 +24,13 @@ def move_of(pattern: Pattern) -> Move:
     )
 
 
+def sources_shown(pattern: Pattern) -> set[str]:
+    """The ids of the observations whose words may be in its slug or in `move_of` it."""
+    examples = (each.id for each in _examples(pattern.template, pattern.observations))
+    opposites = (source for each in pattern.variants[:_OPPOSITES] for source in each.worded_from)
+    return {*pattern.worded_from, *examples, *opposites}
+
+
 def stance_task(known: Move, new: Move) -> JudgeStance:
     return JudgeStance(
         pattern=known.template,

@@ -1,0 +1,126 @@
+"""Runs a merge: for real or as a rehearsal, to its end or for as long as a request may take."""
+
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import TypeVar, cast
+
+from mindprint.errors import Conflict
+from mindprint.knowledge.records import HEAD_ID, Head
+from mindprint.knowledge.revision import Knowledge, revise
+from mindprint.patterns.merge.records import MergeNote, MergeStep
+from mindprint.patterns.merge.steps import Outcome, Step, next_round
+from mindprint.ports.engine import Engine, R, Task
+from mindprint.services import Services
+from mindprint.storage.record import digest
+
+T = TypeVar("T")
+
+
+@dataclass
+class Merged:
+    steps: list[MergeStep] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+    done: bool = False
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+class _TimedEngine:
+    """Asks each question once, and no new one after the deadline, unless it has asked none yet."""
+
+    def __init__(self, engine: Engine, notes: dict[str, str], deadline: float) -> None:
+        self._engine = engine
+        self._replies = dict(notes)
+        self._deadline = deadline
+        self._has_asked = False
+        self.used: dict[str, str] = {}
+
+    @property
+    def name(self) -> str:
+        return self._engine.name
+
+    @property
+    def is_late(self) -> bool:
+        return time.monotonic() >= self._deadline
+
+    def run(self, task: Task[R]) -> R:
+        question = digest(self.name, task.name, task.model_dump_json())
+        if question not in self._replies:
+            if self._has_asked and self.is_late:
+                raise _OutOfTime
+            self._replies[question] = self._engine.run(task).model_dump_json()
+            self._has_asked = True
+        self.used[question] = self._replies[question]
+        return cast(R, task.reply.model_validate_json(self._replies[question]))
+
+
+def merge(
+    services: Services, principal: str, *, dry_run: bool = False, seconds: float = math.inf
+) -> Merged:
+    """After `seconds` it stops, not `done`, and the next call carries on. Every call gets further.
+
+    A model that fails raises Unavailable; the steps taken until then stand.
+    """
+    records = services.records(principal)
+    notes = {note.id: note.reply for note in records.all(MergeNote)}
+    engine = _TimedEngine(services.engine, notes, time.monotonic() + seconds)
+    run = (_Rehearsal if dry_run else _Run)(replace(services, engine=engine), principal, engine)
+    try:
+        run.to_the_end()
+    except _OutOfTime:
+        fresh = [MergeNote(id=key, reply=r) for key, r in engine.used.items() if key not in notes]
+        # Replies hold wording, so they are kept only if nothing has been forgotten meanwhile.
+        with suppress(Conflict):
+            records.commit_in_parts([*map(records.overwrite, fresh)], records.check(run.head))
+        return Merged() if dry_run else run.merged
+    records.commit_in_parts([records.discard(MergeNote.key_of(key)) for key in notes])
+    return replace(run.merged, done=True)
+
+
+class _Run:
+    def __init__(self, services: Services, principal: str, engine: _TimedEngine) -> None:
+        self._services, self._principal, self._engine = services, principal, engine
+        self.head = services.records(principal).get(Head, HEAD_ID) or Head()
+        self.merged = Merged()
+        self._has_stepped = False
+
+    def to_the_end(self) -> None:
+        while steps := self._decide(next_round):
+            for step in steps:
+                outcome = self._take(step)
+                self.merged.steps += outcome.steps
+                self.merged.refusals += outcome.refusals
+
+    def _take(self, step: Step) -> Outcome:
+        if self._has_stepped and self._engine.is_late:
+            self._engine.used.clear()
+            raise _OutOfTime
+        self._has_stepped = True
+        return self._decide(step)
+
+    def _decide(self, decide: Callable[[Knowledge], T]) -> T:
+        def watched(known: Knowledge) -> T:
+            self.head = known.head
+            self._engine.used.clear()
+            return decide(known)
+
+        return revise(self._services, self._principal, watched)
+
+
+class _Rehearsal(_Run):
+    """The same steps on a copy that is never committed. Each call starts over, from the notes."""
+
+    def __init__(self, services: Services, principal: str, engine: _TimedEngine) -> None:
+        super().__init__(services, principal, engine)
+        self._copy = Knowledge(services, principal, self.head)
+
+    def _take(self, step: Step) -> Outcome:
+        return step(self._copy)
+
+    def _decide(self, decide: Callable[[Knowledge], T]) -> T:
+        return decide(self._copy)
