@@ -1,0 +1,1 @@
+"""How the local engine answers: what a statement is for and against, and which option suits it."""

@@ -1,0 +1,129 @@
+"""Chooses among options, or selects what to quote. It writes no answer of its own."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from mindprint.adapters.local.answering.inference import Inference, infer
+from mindprint.adapters.local.answering.questions import (
+    alternatives,
+    doing_or_not,
+    is_foreign,
+    yes_and_no,
+)
+from mindprint.adapters.local.answering.remarks import Remark, bearing_remarks
+from mindprint.adapters.local.answering.weighing import assent, suitability
+from mindprint.answers.tasks import AnswerQuestion, Citation, Proposal
+from mindprint.ports.embedder import Vectors
+
+_NOTHING = Proposal(
+    reasoning="Nothing bears on it.",
+    citations=[],
+    support="none",
+    choice=None,
+    certainty=0,
+    answer=None,
+)
+# All of these are log-odds. A remark below _DIRECT gives way to a pattern that applies.
+_DIRECT, _NEAR_BEST, _LEAST_SPREAD = 4.0, 3.0, 1.5
+_MOST_REMARKS = 3
+_SAME_MATTER = 0.6
+
+
+def solve(task: AnswerQuestion) -> Proposal:
+    options = [each.text for each in task.options]
+    polar = yes_and_no(options)
+    remarks = _leading(bearing_remarks(task.question, [] if polar else options, task.grounds))
+    if options and not is_foreign(" ".join([task.question, *options])):
+        said = _chosen(remarks, task.question, options)
+    else:
+        said = _quoted(remarks)
+    if said and remarks[0].bearing >= _DIRECT:
+        return said
+    return _inferred(task, options) or said or _NOTHING
+
+
+def _leading(remarks: Sequence[Remark]) -> list[Remark]:
+    """Those about as good as the best. Hearsay gives way to their own word."""
+    near = [each for each in remarks if each.bearing >= remarks[0].bearing - _NEAR_BEST]
+    return ([each for each in near if each.ground.kind != "reported"] or near)[:_MOST_REMARKS]
+
+
+def _quoted(remarks: Sequence[Remark]) -> Proposal | None:
+    return _stated(remarks, None, _chance(remarks[0].bearing / 2)) if remarks else None
+
+
+def _chosen(remarks: Sequence[Remark], question: str, options: Sequence[str]) -> Proposal | None:
+    weighed = [(each, _scores(each, question, options)) for each in remarks]
+    telling = [(each, scores) for each, scores in weighed if np.ptp(scores) >= _LEAST_SPREAD]
+    current = [pair for pair in telling if not any(_overrules(other, pair) for other in telling)]
+    if not current:
+        return None
+    best = current[0][0].bearing
+    total = np.sum([math.exp((e.bearing - best) / 2) * scores for e, scores in current], axis=0)
+    choice = int(total.argmax())
+    cited = [each for each, scores in current if scores[choice] > scores.mean()]
+    if choice >= len(options) or not cited:
+        return None
+    share = 1 / float(np.exp(total - total[choice]).sum())
+    return _stated(cited, choice, share * _chance(cited[0].bearing))
+
+
+def _scores(remark: Remark, question: str, options: Sequence[str]) -> Vectors:
+    """A lone option is scored against doing nothing, which comes last."""
+    if polar := yes_and_no(options):
+        scores = np.zeros(len(options), dtype=np.float32)
+        scores[list(polar)] = np.array([0.5, -0.5]) * assent(remark, question)
+        return scores
+    scores = suitability(remark, question, options)
+    return scores if len(options) > 1 else np.append(scores, np.float32(0))
+
+
+def _overrules(later: tuple[Remark, Vectors], earlier: tuple[Remark, Vectors]) -> bool:
+    """A change of mind: a later remark on the same matter turns down the earlier one's choice."""
+    (new, new_scores), (old, old_scores) = later, earlier
+    return bool(
+        new.ground.number > old.ground.number
+        and new.vector @ old.vector >= _SAME_MATTER
+        and new_scores[old_scores.argmax()] < new_scores.mean()
+    )
+
+
+def _stated(remarks: Sequence[Remark], choice: int | None, certainty: float) -> Proposal:
+    return Proposal(
+        reasoning="They have spoken on it.",
+        citations=[Citation(number=each.ground.number, words=each.text) for each in remarks],
+        support="stated",
+        choice=choice,
+        certainty=certainty,
+        answer=None,
+    )
+
+
+def _inferred(task: AnswerQuestion, options: Sequence[str]) -> Proposal | None:
+    found: Inference | None
+    if polar := yes_and_no(options):
+        found = infer(task.question, doing_or_not(task.question), task.grounds)
+        choice = polar[found.choice or 0] if found else None
+    elif options:
+        found = infer(task.question, options, task.grounds)
+        choice = found.choice if found else None
+    else:
+        sides = alternatives(task.question)
+        found = infer(task.question, sides, task.grounds) if sides else None
+        found, choice = found or infer(task.question, [], task.grounds), None
+    if found is None:
+        return None
+    return Proposal(
+        reasoning="A move of theirs is about this kind of decision.",
+        citations=[Citation(number=found.ground.number, words=found.ground.text)],
+        support="inferred",
+        choice=choice,
+        certainty=_chance(found.bearing),
+        answer=None,
+    )
+
+
+def _chance(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds))

@@ -1,0 +1,23 @@
+"""Finds the entries that were made of a message, whatever has become of them since."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from mindprint.entries.records import Entry
+from mindprint.knowledge.records import HEAD_ID, Head
+from mindprint.services import Services
+
+
+def entries_made_of(services: Services, principal: str, sources: Iterable[str]) -> list[Entry]:
+    """As stored. Only ids are kept between calls, and only until the revision moves."""
+    records, label = services.records(principal), ("entry ids by source", principal)
+    revision = (records.get(Head, HEAD_ID) or Head()).version
+    kept_for, ids = services.shelf.take(label) or (None, None)
+    if ids is None or kept_for != revision:
+        ids = defaultdict(list)
+        for entry in records.all(Entry):
+            for source in entry.sources:
+                ids[source].append(entry.id)
+    services.shelf.put(label, (revision, ids))
+    wanted = [entry_id for source in sources for entry_id in ids.get(source, ())]
+    return sorted(records.get_many(Entry, wanted).values(), key=lambda entry: entry.id)
