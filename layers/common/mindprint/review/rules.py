@@ -84,6 +84,7 @@ def corrected_pattern(pattern: Pattern, change: PatternChange) -> Pattern:
         pattern = pattern.but(
             retired=change.ruling == "rejected",
             endorsement=endorsement if change.ruling == "confirmed" else None,
+            parked=pattern.parked and change.ruling != "confirmed",
         )
     if change.touches("sharing"):
         pattern = pattern.but(sharing=change.sharing)

@@ -100,17 +100,23 @@ def show_one(
 
 @app.command(rich_help_panel=_PANEL)
 def preview(
+    question: Annotated[str | None, typer.Argument(help="Ask this as a teammate.")] = None,
     principal: Principal = None,
     as_json: AsJson = False,
 ) -> None:
     """Show what a teammate, whose key has only `read`, would see or be told."""
     from mindprint.api.routes import lists
+    from mindprint.api.routes.ask import ASK
+    from mindprint.cli.commands.ask import render_answer
     from mindprint.cli.output import show
     from mindprint.cli.review_rendering import Preview, render_preview
     from mindprint.client.backend import every_page
-    from mindprint.validation import NoFields
+    from mindprint.validation import NoFields, parse
 
     teammate = backend_for(principal).as_teammate()
+    if question is not None:
+        show(teammate.call(ASK, parse(ASK.request, {"question": question})), as_json, render_answer)
+        return
     everything = lists.EntriesRequest(status="all"), lists.PatternsRequest(status="all")
     seen = Preview(
         entries=every_page(teammate, lists.ENTRIES, everything[0], "entries").entries,
