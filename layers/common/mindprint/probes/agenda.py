@@ -68,7 +68,7 @@ def read_agenda(services: Services, caller: Caller, module: str | None) -> Agend
 
 def _doubts(patterns: Iterable[Pattern], known: dict[str, Question], now: datetime) -> list[Item]:
     found = []
-    for pattern in sorted(patterns, key=doubts.urgency):
+    for pattern in sorted(filter(doubts.may_be_shown, patterns), key=doubts.urgency):
         doubt = doubts.doubt_about(pattern, now)
         question = known.get(doubt.id, doubt).but(private=doubt.private)
         found.append(Item(question, doubts.wording_of(pattern), pattern))

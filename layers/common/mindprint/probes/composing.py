@@ -27,7 +27,12 @@ def candidates_of(field: Uncertainty) -> list[Candidate]:
 
 def traits_of(strategies: Iterable[Strategy]) -> list[Trait]:
     return [
-        Trait(name=f"{strategy.name}.{name}", description=trait.description, cues=trait.cues)
+        Trait(
+            name=f"{strategy.name}.{name}",
+            description=trait.description,
+            cues=trait.cues,
+            rivals=[f"{strategy.name}.{each}" for each in strategy.rivals_of(name)],
+        )
         for strategy in strategies
         for name, trait in strategy.traits.items()
     ]

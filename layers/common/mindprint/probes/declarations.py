@@ -10,6 +10,7 @@ from mindprint.validation import Request
 MAX_FIELDS = 40
 MAX_CANDIDATES = 100
 MAX_OPTIONS = 24
+LONGEST_ANSWER = 4000
 YES_NO = ["Yes", "No"]
 
 
@@ -105,7 +106,7 @@ class Declaration(Request):
 
 class Response(Request):
     option: int | None = Field(default=None, strict=True, description="Counted from 0.")
-    text: str | None = Field(default=None, max_length=4000)
+    text: str | None = Field(default=None, max_length=LONGEST_ANSWER)
     skip: StrictBool = False
 
     @model_validator(mode="after")

@@ -7,20 +7,24 @@ here to remove.
 from datetime import datetime, timedelta
 
 from mindprint.patterns.records import Pattern, Status
-from mindprint.patterns.rules import as_seen
+from mindprint.patterns.rules import as_seen, expires_at
 from mindprint.probes.records import OWN_MODULE, Question, id_within
 from mindprint.storage.record import digest
 
 DOUBTS_AT_ONCE = 3
-# A provisional pattern is pruned after seven days. This leaves the last three to ask.
-_NEAR_EXPIRY = timedelta(days=4)
+_TIME_TO_ASK = timedelta(days=3)
+
+
+def may_be_shown(pattern: Pattern) -> bool:
+    """Not while its words are withdrawn. A retired one's may be, in the log of its own asking."""
+    return _keeps_its_words(pattern, sees_private=True)
 
 
 def is_in_doubt(pattern: Pattern, now: datetime) -> bool:
     if pattern.retired or pattern.endorsement:
         return False
-    if pattern.status is Status.PROVISIONAL:
-        return pattern.received_at is not None and now - pattern.received_at >= _NEAR_EXPIRY
+    if expiry := expires_at(pattern):
+        return now >= expiry - _TIME_TO_ASK
     return pattern.status is Status.SEEDED and not any(pattern.every_observation())
 
 
@@ -32,14 +36,13 @@ def urgency(pattern: Pattern) -> float:
 def doubt_about(pattern: Pattern, now: datetime) -> Question:
     """The wording is part of its identity: a yes is a yes to these words."""
     key = digest(pattern.slug, pattern.template)
-    public = as_seen(pattern.but(retired=False), sees_private=False)
     return Question(
         id=id_within(OWN_MODULE, key),
         module=OWN_MODULE,
         subject=key,
         text="",
-        private=not public or (public.slug, public.template) != (pattern.slug, pattern.template),
-        queued_at=pattern.received_at + _NEAR_EXPIRY if pattern.received_at else now,
+        private=not _keeps_its_words(pattern, sees_private=False),
+        queued_at=expiry - _TIME_TO_ASK if (expiry := expires_at(pattern)) else now,
     )
 
 
@@ -51,3 +54,8 @@ def ruled_on(pattern: Pattern, answered: Question) -> Pattern:
     if answered.status == "yes":
         return pattern.but(endorsement=answered.source)
     return pattern.but(retired=True) if answered.status == "no" else pattern
+
+
+def _keeps_its_words(pattern: Pattern, *, sees_private: bool) -> bool:
+    seen = as_seen(pattern.but(retired=False), sees_private=sees_private)
+    return seen is not None and (seen.slug, seen.template) == (pattern.slug, pattern.template)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from mindprint.probes.records import Confidences, Evidence, Probe, Uncertainty
 
-LATER_ANSWER_WEIGHT = 0.8
+LATER_ANSWER_WEIGHT = 0.7
 """Answers about one field overlap, so each after the first counts for less.
 
 Fitted by `python -m benchmarks.probes --fit`, on people whom the benchmark does not report on.

@@ -56,6 +56,17 @@ class Strategy(Request):
                 raise ValueError(f"probes[{at}]: an option names a trait that is not described")
         return self
 
+    def rivals_of(self, trait: str) -> list[str]:
+        """The traits behind the other options of the probes that ask about this one."""
+        found: set[str] = set()
+        for probe in self.probes:
+            beside = {
+                name for each in probe.options if trait in each.traits for name in each.traits
+            }
+            if beside:
+                found |= {name for each in probe.options for name in each.traits} - beside
+        return sorted(found)
+
     def applies_to(self, field: str) -> bool:
         forms = (field.casefold(), "_".join(words_of(field)))
         return any(fnmatchcase(form, each.casefold()) for each in self.fields for form in forms)

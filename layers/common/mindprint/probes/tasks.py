@@ -15,6 +15,8 @@ class Trait(BaseModel):
     name: str
     description: str
     cues: list[str]
+    rivals: list[str]
+    """The traits that some probe sets against this one."""
 
 
 class TraitMatch(BaseModel):

@@ -1,19 +1,66 @@
-"""Which traits each candidate has: by cue words, else by what its description entails."""
+"""Which traits each candidate has: by its name's cue words, and by its description.
 
-from collections.abc import Sequence
+The entailment model is poor at "does this follow?" between short descriptions, but fair at "which
+of these rivals follows best?". The figures were set on the tuning part of `probe_reading`.
+"""
 
-from mindprint.probes.phrases import traits_by_cue
+import numpy as np
+
+from mindprint.adapters.local.embedder import LocalEmbedder
+from mindprint.adapters.local.entailment import CONTRADICTION, ENTAILMENT, logits
+from mindprint.ports.embedder import Vectors
+from mindprint.probes.phrases import spoken, traits_by_cue, traits_cued_by
 from mindprint.probes.tasks import Candidate, MatchTraits, Trait, TraitMatch, TraitMatches
+
+_NEAREST = 5
+_RELATED = 0.25
+# A score is the log-odds of entailment against contradiction, plus so many times the cosine.
+_COSINE_WEIGHT = 8
+_CLEAR_LEAD, _NEAR_THE_TOP = 1.0, 4.0
 
 
 def solve(task: MatchTraits) -> TraitMatches:
+    held = {each.name: traits_cued_by(each.name, task.traits) for each in task.candidates}
+    if unclear := [each for each in task.candidates if each.description or not held[each.name]]:
+        vectors = LocalEmbedder().embed([each.description for each in task.traits])
+        for each in unclear:
+            held[each.name] = _judged(each, held[each.name], task.traits, vectors)
     return TraitMatches(
         matches=[
-            TraitMatch(candidate=each.name, traits=[t.name for t in _traits(each, task.traits)])
-            for each in task.candidates
+            TraitMatch(candidate=name, traits=[each.name for each in traits])
+            for name, traits in held.items()
         ]
     )
 
 
-def _traits(candidate: Candidate, traits: Sequence[Trait]) -> list[Trait]:
-    return traits_by_cue(candidate, traits)
+def _judged(
+    candidate: Candidate, named: list[Trait], traits: list[Trait], vectors: Vectors
+) -> list[Trait]:
+    """What a description entails outranks what the name suggests, and that outranks a leaning."""
+    entailed, leaning = _compared(
+        candidate.description or f"I am {spoken(candidate.name)}.", traits, vectors
+    )
+    held: list[Trait] = []
+    for group in (entailed, named, leaning, traits_by_cue(candidate, traits)):
+        taken = {name for each in held for name in (each.name, *each.rivals)}
+        held += [each for each in group if each.name not in taken]
+    return held
+
+
+def _compared(text: str, traits: list[Trait], vectors: Vectors) -> tuple[list[Trait], list[Trait]]:
+    """The traits that the text entails, and those that it only favours over their rivals."""
+    cosines = vectors @ LocalEmbedder().embed([text])[0]
+    nearest = np.argsort(-cosines)[:_NEAREST]
+    rows = logits([(text, traits[at].description) for at in nearest])
+    leans = rows[:, ENTAILMENT] - rows[:, CONTRADICTION] + _COSINE_WEIGHT * cosines[nearest]
+    scores = {traits[at].name: score for at, score in zip(nearest, leans, strict=True)}
+    entailed, leaning = [], []
+    for at, row, score in zip(nearest, rows, leans, strict=True):
+        rivals = [scores[name] for name in traits[at].rivals if name in scores]
+        if any(score - each < _CLEAR_LEAD for each in rivals):
+            continue
+        if row.argmax() == ENTAILMENT:
+            entailed.append(traits[at])
+        elif rivals and cosines[at] >= _RELATED and score > leans.max() - _NEAR_THE_TOP:
+            leaning.append(traits[at])
+    return entailed, leaning
