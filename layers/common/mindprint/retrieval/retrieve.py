@@ -15,28 +15,34 @@ from mindprint.retrieval.views import MessageView, Retrieval, RetrieveRequest, S
 from mindprint.services import Services
 from mindprint.voice.records import VOICE_ID, Voice
 
+# Patterns are found through entries, so a small `top_n` must not starve their choice.
+_FEWEST_SEARCHED = 10
+
 
 def retrieve(services: Services, caller: Caller, request: RetrieveRequest) -> Retrieval:
-    found = search(services, caller, request.question, request.top_n)
+    question, top_n = request.question, request.top_n
+    found = search(services, caller, question, max(top_n, _FEWEST_SEARCHED), rerank=request.rerank)
+    entries, messages = found.entries[:top_n], found.messages[:top_n]
     active, voice = active_patterns_and_voice(services, caller)
+    chosen = choose_patterns(active, found, question, services.embedder.name)
     tags = tags_by_entry(active)
     strong = thresholds_for(services).strong_match
     retrieval = Retrieval(
         entries=[
             ScoredEntry(
-                **dict(entry_view(each.entry, tags.get(each.entry.id), caller)),
+                **vars(entry_view(each.entry, tags.get(each.entry.id), caller)),
                 score=round(each.score, 4),
             )
-            for each in found.entries
+            for each in entries
         ],
-        patterns=[fitted(each, request.asker) for each in choose_patterns(active, found)],
-        messages=[_message_view(each.message) for each in found.messages if caller.sees_sources],
+        patterns=[fitted(each, request.asker) for each in chosen],
+        messages=[_message_view(each.message) for each in messages if caller.sees_sources],
         voice=voice,
-        strong_match=any(each.similarity >= strong for each in found.entries),
+        strong_match=any(each.similarity >= strong for each in entries),
         context="",
         warnings=found.warnings,
     )
-    retrieval.context = write_context(retrieval, request.max_tokens)
+    retrieval.context = write_context(retrieval, request.max_tokens, question)
     return retrieval
 
 
@@ -45,7 +51,18 @@ def active_patterns_and_voice(services: Services, caller: Caller) -> tuple[list[
     stored = records.fetch([Head.key_of(HEAD_ID), Voice.key_of(VOICE_ID)])
     head, voice = stored.get(Head, HEAD_ID) or Head(), stored.get(Voice, VOICE_ID) or Voice()
     seeds = seed_patterns(services.settings)
-    patterns = seeds | records.get_many(Pattern, [*seeds, *head.active])
+    rows = records.fetch(map(Pattern.key_of, [*seeds, *head.active])).rows.values()
+
+    # Parsing every observation would cost more than the search, so unchanged rows are not parsed.
+    label = ("parsed patterns", caller.principal)
+    before: dict[tuple[str, str], Pattern] = services.shelf.take(label) or {}
+    parsed = {
+        (row.key, row.version): before.get((row.key, row.version)) or Pattern.from_row(row)
+        for row in rows
+    }
+    services.shelf.put(label, parsed)
+
+    patterns = seeds | {each.slug: each for each in parsed.values()}
     active = [each for each in seen_by(patterns.values(), caller.sees_private) if each.is_active]
     return active, voice.as_seen(sees_private=caller.sees_private)
 

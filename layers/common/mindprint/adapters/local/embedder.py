@@ -1,4 +1,4 @@
-"""all-MiniLM-L6-v2, mean-pooled."""
+"""Mean-pooled sentence embedders: all-MiniLM-L6-v2, or another BERT model from the hub."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -8,22 +8,29 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
+from mindprint.adapters.local import bert
 from mindprint.adapters.local.hub import model_file
 from mindprint.adapters.local.runtime import batches, session_options
 from mindprint.ports.embedder import Vectors, normalised
 
 _MODEL = "Xenova/all-MiniLM-L6-v2"
+_SHORT_NAMES = {"multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
 _WIDTH = 384
 _LONGEST_TOKENS = 256
 _loading = Lock()
 
 
 class LocalEmbedder:
+    def __init__(self, model: str | None = None) -> None:
+        self._model = _SHORT_NAMES.get(model, model) if model else _MODEL
+
     @property
     def name(self) -> str:
-        return _MODEL
+        return self._model
 
     def embed(self, texts: Sequence[str]) -> Vectors:
+        if self._model != _MODEL:
+            return _embedded_by(bert.load(self._model), texts)
         with _loading:
             tokenizer, session = _load()
         vectors = np.zeros((len(texts), _WIDTH), dtype=np.float32)
@@ -32,6 +39,13 @@ class LocalEmbedder:
             states = session.run(None, inputs)[0]
             vectors[places] = np.einsum("btd,bt->bd", states, mask.astype(np.float32))
         return normalised(vectors)
+
+
+def _embedded_by(model: bert.Bert, texts: Sequence[str]) -> Vectors:
+    vectors = np.zeros((len(texts), model.width), dtype=np.float32)
+    for places, states, mask in model.run([model.tokenizer.encode(text) for text in texts]):
+        vectors[places] = np.einsum("btd,bt->bd", states, mask.astype(np.float32))
+    return normalised(vectors)
 
 
 @cache

@@ -64,7 +64,7 @@ class OpenSearchIndex:
     def apply(
         self, principal: str, embedder: str, documents: Sequence[Document], removals: Sequence[str]
     ) -> None:
-        owner = _owner(principal)
+        owner = owner_of(principal)
         lines: list[Json] = []
         if not self._count(owner, {"term": {"kind": _KNOWN}}):
             # Left to itself, a bulk call would make the index with the wrong mapping.
@@ -85,7 +85,7 @@ class OpenSearchIndex:
         holding = {str(term): {"term": {"terms": str(term)}} for term in terms}
         kinds: Json = {"terms": {"field": "kind"}}
         visible = [] if include_private else [{"term": {"private": False}}]
-        owner = _owner(principal)
+        owner = owner_of(principal)
         whole = {
             "query": _filtered(owner),
             "aggs": {"kinds": kinds, "spaces": {"terms": {"field": "space"}}},
@@ -111,7 +111,7 @@ class OpenSearchIndex:
     def search(
         self, principal: str, query: Query, selections: Sequence[Selection]
     ) -> dict[str, Hits]:
-        owner, scripts = _owner(principal), Scripts(query)
+        owner, scripts = owner_of(principal), Scripts(query)
         bodies = [_selecting(owner, query, scripts, each) for each in selections]
         found: defaultdict[str, dict[str, Json]] = defaultdict(dict)
         for selection, reply in zip(selections, self._search(owner, bodies) or (), strict=False):
@@ -120,14 +120,14 @@ class OpenSearchIndex:
         return {each.kind: _hits(query, found[each.kind]) for each in selections}
 
     def keys(self, principal: str, after: str | None, limit: int) -> list[str]:
-        owner = _owner(principal)
+        owner = owner_of(principal)
         later = _filtered(owner, {"range": {"key": {"gt": after or ""}}})
         body = {"query": later, "sort": "key", "size": limit, "stored_fields": "_none_"}
         replies = self._search(owner, [body]) or []
         return [hit["sort"][0] for reply in replies for hit in reply["hits"]["hits"]]
 
     def clear(self, principal: str) -> None:
-        owner = _owner(principal)
+        owner = owner_of(principal)
         while self._count(owner):
             with translated():
                 reply = self.client.delete_by_query(
@@ -184,7 +184,7 @@ class OpenSearchIndex:
         return replies
 
 
-def _owner(principal: str) -> str:
+def owner_of(principal: str) -> str:
     """A name may hold any character, and a comma in a routing value would name two."""
     return hashlib.sha256(principal.encode()).hexdigest()[:32]
 

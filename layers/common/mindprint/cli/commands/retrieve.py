@@ -20,6 +20,16 @@ _SHOWN_MESSAGES = 3
 def retrieve(
     question: str,
     top_n: Annotated[int, typer.Option(metavar="N", help="How many entries and messages.")] = 10,
+    asker: Annotated[str | None, typer.Option(metavar="NAME", help="Who is asking.")] = None,
+    scope: Annotated[str | None, typer.Option(help="The asker's scope, such as team.")] = None,
+    department: Annotated[str | None, typer.Option(help="The asker's department.")] = None,
+    context: Annotated[str | None, typer.Option(help="The asker's situation.")] = None,
+    max_tokens: Annotated[
+        int | None, typer.Option(metavar="N", help="The most that `context` in --json may take.")
+    ] = None,
+    rerank: Annotated[
+        bool, typer.Option("--rerank", help="Order the messages with a slower, better model.")
+    ] = False,
     principal: Principal = None,
     as_json: AsJson = False,
 ) -> None:
@@ -28,7 +38,9 @@ def retrieve(
     from mindprint.cli.output import show
     from mindprint.validation import parse
 
-    request = parse(RETRIEVE.request, {"question": question, "top_n": top_n})
+    who = {"name": asker, "scope": scope, "department": department, "context": context}
+    fields = {"question": question, "top_n": top_n, "max_tokens": max_tokens, "rerank": rerank}
+    request = parse(RETRIEVE.request, {**fields, "asker": who if any(who.values()) else None})
     show(backend_for(principal).call(RETRIEVE, request), as_json, render_retrieval)
 
 
