@@ -1,0 +1,90 @@
+"""The text is the quote, so it is supported. What is left to find is a remark that overtakes it."""
+
+import re
+
+from mindprint.adapters.local.embedder import LocalEmbedder
+from mindprint.signals.checks import phrasing
+from mindprint.signals.checks.own_wording import subject_terms
+from mindprint.signals.checks.subjects import Person, without_subject
+from mindprint.signals.tasks import Remark, Verification, VerifyCandidate
+from mindprint.text.terms import terms
+
+# Cosines from which a remark is about the same matter: alone, and with a shared word.
+_SAME_MATTER, _SAME_MATTER_IF_NAMED = 0.6, 0.35
+_HOME = re.compile(r"\b(?:lives?|living|based|location|city|home|moved to|relocated)\b", re.I)
+_NEW_HOME = re.compile(
+    r"^(?:has |just |now |recently )*(?:moved|relocated)\b.{0,30}?\bto (?-i:[A-Z])"
+    r"|\bnow (?:lives?|living|based)\b|\b(?:lives?|living|based) in \w+ now",
+    re.I,
+)
+_JOB = re.compile(r"\b(?:at|for) (?-i:[A-Z])|^(?:role|job|employer|company|occupation)\b", re.I)
+_NEW_JOB = re.compile(
+    r"\bnew job\b|\bnow (?:works|working) (?:at|for|as)\b|\b(?:switched|changed) (?:jobs|careers)",
+    re.I,
+)
+_STILL_OPEN = re.compile(
+    r"\bstill (?:\w+ )?(?:look|want|need|seek|hir|search|open|no)"
+    r"|(?:\bnot|n't|\bno one|\bnobody|\bno luck)"
+    r"(?: \w+){0,2} (?:found|hired|filled|signed|yet)\b",
+    re.IGNORECASE,
+)
+
+
+def solve(task: VerifyCandidate) -> Verification:
+    person = Person(frozenset(task.names))
+    text = without_subject(task.text, person)
+    remarks = [
+        each.model_copy(update={"text": without_subject(each.text, person)})
+        for each in task.elsewhere
+    ]
+    own, *vectors = LocalEmbedder().embed([text, *(each.text for each in remarks)])
+    told = subject_terms(text).difference(terms(" ".join(task.names)))
+    for remark, vector in zip(remarks, vectors, strict=True):
+        shared = told & subject_terms(remark.text)
+        is_same_matter = own @ vector >= (_SAME_MATTER_IF_NAMED if shared else _SAME_MATTER)
+        is_same_matter |= len(shared) >= 2
+        if is_same_matter and remark.private and _gives_away(task, remark, own @ vector, shared):
+            return Verification(reasoning="The same matter is marked private.", verdict="private")
+        if task.kind == "signal":
+            is_over = is_same_matter and _ends_a_want(remark.text)
+        else:
+            is_over = _replaces_a_fact(text, remark.text, shared, is_same_matter)
+        if is_over:
+            return Verification(reasoning="Another remark overtakes it.", verdict="not_current")
+    return Verification(reasoning="Nothing overtakes it.", verdict="holds")
+
+
+def _gives_away(task: VerifyCandidate, remark: Remark, similarity: float, shared: set[str]) -> bool:
+    """A private wish to leave a firm does not make it private that they work there."""
+    if task.kind == "signal":
+        return len(shared) >= 2 or similarity >= 0.45
+    return similarity >= _SAME_MATTER and not phrasing.WANT.search(remark.text)
+
+
+def _ends_a_want(remark: str) -> bool:
+    if _STILL_OPEN.search(remark):
+        return False
+    main = phrasing.main_clause(remark)
+    is_denied = phrasing.NEGATION.search(main) and phrasing.WANT.search(main)
+    return bool(is_denied or phrasing.ENDED.search(remark) or phrasing.FULFILLED.search(remark))
+
+
+def _replaces_a_fact(fact: str, remark: str, shared: set[str], is_same_matter: bool) -> bool:
+    named = set(terms(" ".join(re.findall(r"(?<=\s)[A-Z][\w-]+", fact))))
+    left = re.search(
+        r"(?i)\b(?:left|leaving|quit|sold|closed|from|no longer|stopped|gave up|shut down"
+        r"|out of)\b([^,.;]{1,50})",
+        remark,
+    )
+    ending = phrasing.ENDED.search(remark) or re.search(
+        r"(?i)\b(?:left|sold|closed|moved|relocated)\b", remark
+    )
+    if ending and left and (named if named else shared).intersection(terms(left[1])):
+        return True
+    if phrasing.ENDED.search(remark) and is_same_matter and not phrasing.WANT.search(remark):
+        return not left and len(shared) >= 1
+    if _HOME.search(fact) and _NEW_HOME.search(remark) and not _NEW_HOME.search(fact):
+        return not named.intersection(terms(remark))
+    if _JOB.search(fact) and _NEW_JOB.search(remark) and not phrasing.WANT.search(remark):
+        return not shared
+    return False

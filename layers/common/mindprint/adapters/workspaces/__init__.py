@@ -1,0 +1,1 @@
+"""Where workspaces, their copies and their keys are kept."""

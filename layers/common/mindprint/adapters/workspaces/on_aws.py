@@ -1,0 +1,127 @@
+"""Synced copies in S3, under a prefix for each principal, and keys in Secrets Manager."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import boto3
+from botocore.config import Config
+from botocore.exceptions import BotoCoreError, ClientError
+
+from mindprint.errors import Unavailable
+from mindprint.signals.reading.layout import MAX_FILE_BYTES
+from mindprint.storage.record import digest
+
+if TYPE_CHECKING:
+    from mypy_boto3_s3 import S3Client
+    from mypy_boto3_secretsmanager import SecretsManagerClient
+
+_CONFIG = Config(connect_timeout=3, read_timeout=10, retries={"mode": "standard"})
+_DELETIONS_A_CALL = 1000
+
+
+class S3Copies:
+    def __init__(self, bucket: str | None) -> None:
+        self._named_bucket = bucket
+
+    @property
+    def _bucket(self) -> str:
+        if not self._named_bucket:
+            raise Unavailable("With MINDPRINT_TABLE, set MINDPRINT_WORKSPACE_BUCKET too.")
+        return self._named_bucket
+
+    @cached_property
+    def _s3(self) -> "S3Client":
+        return boto3.Session().client("s3", config=_CONFIG)
+
+    def digests(self, principal: str) -> dict[str, str]:
+        bucket, prefix = self._bucket, _prefix(principal)
+        with _as_unavailable("S3"):
+            pages = self._s3.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix)
+            return {
+                each["Key"].removeprefix(prefix): each["ETag"].strip('"')
+                for page in pages
+                for each in page.get("Contents", [])
+            }
+
+    def read(self, principal: str, path: str) -> bytes | None:
+        with _as_unavailable("S3"):
+            try:
+                found = self._s3.get_object(Bucket=self._bucket, Key=_prefix(principal) + path)
+            except self._s3.exceptions.NoSuchKey:
+                return None
+            with found["Body"]:
+                return found["Body"].read(MAX_FILE_BYTES + 1)
+
+    def change(self, principal: str, files: Mapping[str, bytes | None]) -> None:
+        prefix = _prefix(principal)
+        gone = [prefix + path for path, data in files.items() if data is None]
+        with _as_unavailable("S3"):
+            for start in range(0, len(gone), _DELETIONS_A_CALL):
+                keys = gone[start : start + _DELETIONS_A_CALL]
+                reply = self._s3.delete_objects(
+                    Bucket=self._bucket, Delete={"Objects": [{"Key": key} for key in keys]}
+                )
+                if reply.get("Errors"):
+                    raise Unavailable("S3 did not delete every file. Try again.")
+            for path, data in files.items():
+                if data is not None:
+                    self._s3.put_object(Bucket=self._bucket, Key=prefix + path, Body=data)
+
+
+class ManagedSecrets:
+    def __init__(self, prefix: str | None) -> None:
+        self._prefix = prefix
+
+    @cached_property
+    def _manager(self) -> "SecretsManagerClient":
+        return boto3.Session().client("secretsmanager", config=_CONFIG)
+
+    def get(self, principal: str) -> str | None:
+        name = self._name(principal)
+        with _as_unavailable("Secrets Manager"):
+            try:
+                return self._manager.get_secret_value(SecretId=name)["SecretString"]
+            except self._manager.exceptions.ResourceNotFoundException:
+                return None
+
+    def put(self, principal: str, secret: str) -> None:
+        name = self._name(principal)
+        with _as_unavailable("Secrets Manager"):
+            try:
+                self._manager.create_secret(Name=name, SecretString=secret)
+            except self._manager.exceptions.ResourceExistsException:
+                self._manager.put_secret_value(SecretId=name, SecretString=secret)
+
+    def delete(self, principal: str) -> None:
+        if not self._prefix:
+            return
+        with _as_unavailable("Secrets Manager"):
+            try:
+                name = self._name(principal)
+                self._manager.delete_secret(SecretId=name, ForceDeleteWithoutRecovery=True)
+            except self._manager.exceptions.ResourceNotFoundException:
+                return
+
+    def _name(self, principal: str) -> str:
+        if not self._prefix:
+            raise Unavailable("With MINDPRINT_TABLE, set MINDPRINT_SECRET_PREFIX too.")
+        return self._prefix + digest(principal)
+
+
+def _prefix(principal: str) -> str:
+    """A digest, since one principal's name may begin with another's and a slash."""
+    return f"workspaces/{digest(principal)}/"
+
+
+@contextmanager
+def _as_unavailable(service: str) -> Iterator[None]:
+    try:
+        yield
+    except ClientError as error:
+        raise Unavailable(
+            f"{service} refused the call ({error.response['Error'].get('Code')})."
+        ) from None
+    except BotoCoreError as error:
+        raise Unavailable(f"{service} cannot be reached ({type(error).__name__}).") from None

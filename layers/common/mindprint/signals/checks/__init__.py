@@ -1,0 +1,1 @@
+"""What code refuses to publish, whatever a model says. No I/O."""

@@ -1,0 +1,117 @@
+"""The checks that a claim must pass before a model sees it, and again as a want or a fact."""
+
+import re
+from datetime import date, timedelta
+
+from mindprint.signals.checks import phrasing
+from mindprint.signals.checks.own_wording import is_vague, own_wording, subject_terms
+from mindprint.signals.checks.reasons import Reason
+from mindprint.signals.checks.sensitive import holds_credential, is_sensitive
+from mindprint.signals.reading.claims import Claim
+from mindprint.signals.reading.dates import days_meant, has_ended, is_overdue
+from mindprint.signals.reading.layout import Authority
+
+LONGEST_CLAIM = 500
+WANT_LIFETIME = timedelta(days=120)
+"""A want with an older date is asked about, unless a newer note repeats it."""
+_SHORT_LIVED_DAYS = 14
+_PAST_HEADING = re.compile(
+    r"\b(?:past|previous(?:ly)?|former(?:ly)?|old|archived?|done|completed|closed|resolved|retired"
+    r"|inactive|fulfilled|(?:work|career|employment) history|not|no|never|avoid|don't|dislikes?"
+    r"|anti-\w+|non-goals?|stop)\b|^history$",
+    re.IGNORECASE,
+)
+_TENTATIVE_HEADING = re.compile(
+    r"\b(?:ideas|hunches|guesses|hypotheses|observations|inferences|possible|potential|tentative"
+    r"|forum|irl|open questions|to confirm|suggest\w+)\b",
+    re.IGNORECASE,
+)
+_REFERS_BACK = re.compile(
+    r"\b(?:it|one|this|that|someone|role|position|search|update|status)\b", re.I
+)
+_SHORT_REMARK_WORDS = 5
+
+
+def refusal(claim: Claim, is_about_another: bool, today: date) -> Reason | None:
+    """What rules a claim out whether it is a fact or a want."""
+    main = phrasing.main_clause(claim.sentence)
+    over = [each for each in (*claim.above, claim.label) if len(each.split()) <= 6]
+    if len(claim.quote) > LONGEST_CLAIM:
+        return Reason.TOO_LONG
+    if holds_credential(claim.labelled):
+        return Reason.CREDENTIAL
+    if claim.private:
+        return Reason.PRIVATE
+    if is_about_another:
+        return Reason.SOMEONE_ELSE
+    is_not_meant = phrasing.IN_JEST.search(f"{claim.labelled} {claim.after[:60]}")
+    if claim.borrowed or is_not_meant or phrasing.INSTRUCTION.search(claim.labelled):
+        return Reason.BORROWED
+    if phrasing.NEGATION.search(phrasing.DOUBT.sub("", main)):
+        return Reason.NEGATED
+    if (
+        claim.struck
+        or (phrasing.PAST.search(main) and " turned " not in main)
+        or phrasing.ENDED.search(claim.sentence)
+        or _is_called_off(claim, phrasing.ENDED)
+        or any(_PAST_HEADING.search(each) or phrasing.ENDED.search(each) for each in over)
+    ):
+        return Reason.NOT_CURRENT
+    if any(has_ended(each, claim.written, today) for each in (claim.sentence, *over)):
+        return Reason.EXPIRED
+    return None
+
+
+def want_refusal(claim: Claim, today: date) -> Reason | None:
+    aside = claim.sentence[len(phrasing.main_clause(claim.sentence)) :]
+    is_relative_clause = re.match(r",?\s(?:who|whose|that|which|with)\b", aside)
+    if _is_called_off(claim, phrasing.FULFILLED) or (
+        not is_relative_clause and phrasing.FULFILLED.search(aside)
+    ):
+        return Reason.NOT_CURRENT
+    has_deadline = re.match(
+        r"(?i)\W*(?:deadline|due|by|until|expires?|valid|needed|only)\b", claim.after
+    )
+    timed = f"{claim.labelled} {claim.after if has_deadline else ''}"
+    return Reason.EXPIRED if is_overdue(timed, claim.written, today) else None
+
+
+def doubt(claim: Claim, *, is_want: bool) -> Reason | None:
+    """What keeps a claim from being written without the principal's yes."""
+    if is_sensitive(claim.labelled, (*claim.above, claim.label)):
+        return Reason.SENSITIVE
+    if claim.authority is not Authority.CANONICAL:
+        return Reason.NO_AUTHORITY
+    remark = claim.after if _is_a_remark(claim.after) else ""
+    if (
+        phrasing.DOUBT.search(claim.labelled)
+        or phrasing.DOUBT.search(remark)
+        or "?" in claim.sentence
+        or any(_TENTATIVE_HEADING.search(h) or phrasing.DOUBT.search(h) for h in claim.above)
+    ):
+        return Reason.UNCLEAR
+    lasts = days_meant(claim.sentence)
+    is_undatable = lasts is not None and lasts <= _SHORT_LIVED_DAYS and not claim.written
+    if is_want and (is_undatable or is_vague(own_wording(claim))):
+        return Reason.UNCLEAR
+    return None
+
+
+def is_old(claim: Claim, today: date) -> bool:
+    return claim.written is not None and today - claim.written > WANT_LIFETIME
+
+
+def _is_called_off(claim: Claim, cue: re.Pattern[str]) -> bool:
+    """By the rest of its own item, as in "Needs a drummer. Update: found one"."""
+    own = subject_terms(claim.sentence)
+    return any(
+        cue.search(part) and (_is_a_remark(part) or own & subject_terms(part))
+        for part in re.split(r"(?<=[.;!])\s+", claim.after)
+    )
+
+
+def _is_a_remark(text: str) -> bool:
+    first = re.split(r"(?<=[.;!])\s+", text.lstrip(";,.— "))[0]
+    if phrasing.WANT.search(first) and not phrasing.NEGATION.search(first):
+        return False
+    return len(first.split()) <= _SHORT_REMARK_WORDS or bool(_REFERS_BACK.search(first))

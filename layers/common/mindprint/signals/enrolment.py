@@ -1,0 +1,138 @@
+"""Who has opted in to the schedule, with which workspace and which graph."""
+
+import ipaddress
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, model_validator
+
+from mindprint.access.principals import listing
+from mindprint.errors import BadInput, Unavailable
+from mindprint.services import Services
+from mindprint.signals.builtin_graph import BuiltinGraph, BuiltinRetirer
+from mindprint.signals.ports import Copies, Graph, IndexAccess, IndexConnector, Retirer, Secrets
+from mindprint.signals.records import BUILTIN, Enrolment, GraphName
+from mindprint.storage.partition import Partition, retrying
+from mindprint.validation import Request
+
+
+class GraphChoice(Request):
+    """It has no folder: no request can make a server read one."""
+
+    graph: GraphName = BUILTIN
+    index_url: str | None = Field(default=None, max_length=500, pattern=r"^[!-~]+$")
+    network: str | None = Field(default=None, max_length=100, pattern=r"^[\w-]+$")
+    index_key: str | None = Field(default=None, max_length=1000, pattern=r"^[!-~]+$", repr=False)
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if self.graph == BUILTIN and (self.index_url or self.network or self.index_key):
+            raise ValueError("graph: must be `index` to take an address, a network or a key")
+        if self.graph == "index" and not (self.index_url and self.index_key):
+            raise ValueError("index_url, index_key: Index needs both, each time")
+        if self.index_url:
+            parts = urlsplit(self.index_url)
+            is_plain = parts.scheme == "http" and _is_loopback(parts.hostname or "")
+            if not parts.hostname or parts.port == 0 or not (parts.scheme == "https" or is_plain):
+                raise ValueError("index_url: must start with https:// (or http:// on this machine)")
+            if parts.username or parts.query or parts.fragment:
+                raise ValueError("index_url: may hold no user name, query or fragment")
+        return self
+
+    def require_public_address(self) -> None:
+        """For a choice that came over HTTP, whose sender must not reach the server's neighbours."""
+        parts = urlsplit(self.index_url or "")
+        name, _, ending = (parts.hostname or "").rstrip(".").rpartition(".")
+        is_named = name and ending.isalpha() and ending not in ("localhost", "local", "internal")
+        if self.index_url and not (parts.scheme == "https" and is_named):
+            raise BadInput("index_url: over HTTP, only https:// and a public host name are taken")
+
+
+def enrolments(services: Services) -> Partition:
+    return services.system("workspaces")
+
+
+def enrolment_of(services: Services, principal: str) -> Enrolment | None:
+    return enrolments(services).get(Enrolment, principal)
+
+
+def enrolled_principals(services: Services, after: str | None = None) -> Iterator[str]:
+    return (each.id for each in enrolments(services).all(Enrolment, after=after))
+
+
+def enrol(
+    services: Services, principal: str, choice: GraphChoice, folder: str | None = None
+) -> Enrolment:
+    """Without a folder, the workspace is a synced copy. Enrolling again replaces the choice."""
+    records, secrets = enrolments(services), _secrets(services)
+    if choice.index_url and choice.index_key:
+        access = IndexAccess(choice.index_url, choice.index_key, choice.network)
+        secrets.put(principal, json.dumps(asdict(access)))
+
+    def attempt() -> tuple[Enrolment, Enrolment]:
+        old = records.get(Enrolment, principal) or Enrolment(id=principal)
+        new = old.but(folder=folder, **choice.model_dump(exclude={"index_key"}))
+        new = new.but(synced_at=None, skipped_at_sync=[]) if folder else new
+        records.commit(records.put(new), listing(services, principal))
+        return old, new
+
+    old, new = retrying(attempt)
+    if old.graph == "index" and new.graph == BUILTIN:
+        secrets.delete(principal)
+    if folder and old.synced_at:
+        _drop_copy(services, principal)
+    return new
+
+
+def withdraw(services: Services, principal: str) -> bool:
+    """End the schedule, and delete the key and the copy. False if they were not enrolled."""
+    was_enrolled = enrolment_of(services, principal) is not None
+    records, settings = enrolments(services), services.settings
+    records.commit(records.discard(Enrolment.key_of(principal)))
+    if was_enrolled or settings.secret_prefix or not settings.table:
+        _secrets(services).delete(principal)
+    if was_enrolled or settings.workspace_bucket or not settings.table:
+        _drop_copy(services, principal)
+    return was_enrolled
+
+
+def graph_of(services: Services, enrolment: Enrolment) -> Graph:
+    if enrolment.graph == BUILTIN:
+        return BuiltinGraph(services, enrolment.id)
+    connector: IndexConnector = services.port("index_network")
+    return connector.graph(_access(services, enrolment))
+
+
+def retirer_of(services: Services, enrolment: Enrolment) -> Retirer:
+    if enrolment.graph == BUILTIN:
+        return BuiltinRetirer(services, enrolment.id)
+    connector: IndexConnector = services.port("index_network")
+    return connector.retirer(_access(services, enrolment))
+
+
+def _access(services: Services, enrolment: Enrolment) -> IndexAccess:
+    secret = _secrets(services).get(enrolment.id)
+    access = IndexAccess(**json.loads(secret)) if secret else None
+    if not access or access.url != enrolment.index_url:
+        raise Unavailable("No key is stored for this Index. Run `mindprint workspace add` again.")
+    return access
+
+
+def _secrets(services: Services) -> Secrets:
+    secrets: Secrets = services.port("graph_secrets")
+    return secrets
+
+
+def _drop_copy(services: Services, principal: str) -> None:
+    copies: Copies = services.port("workspace_copies")
+    copies.change(principal, dict.fromkeys(copies.digests(principal)))
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False

@@ -1,0 +1,75 @@
+"""One night's view of a workspace: each file is read once, and each one skipped has its reason."""
+
+from datetime import date
+from functools import cached_property
+
+from mindprint.signals.ports import Workspace
+from mindprint.signals.reading.claims import MAX_CLAIMS, Page, read_page
+from mindprint.signals.reading.decoding import Unreadable, decode
+from mindprint.signals.reading.earlier_job import EarlierJob, read_earlier_job
+from mindprint.signals.reading.layout import (
+    CANONICAL_FILES,
+    MEMORY_FILES,
+    STATE_FILE,
+    USER_FILES,
+    Authority,
+    authority_of,
+    date_of,
+)
+
+ENZYME = "enzyme"
+
+
+class Files:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        listing = workspace.listing()
+        self.stamps = listing.stamps
+        self.skipped = dict(listing.skipped)
+        self._pages: dict[str, Page] = {}
+        for names in (USER_FILES, MEMORY_FILES):
+            if not any(name in self.stamps or name in self.skipped for name in names):
+                self.skipped[names[0]] = "It is missing."
+
+    @cached_property
+    def canonical(self) -> list[Page]:
+        return [self.page(path) for path in CANONICAL_FILES if path in self.stamps]
+
+    @cached_property
+    def earlier_job(self) -> EarlierJob:
+        try:
+            text = self._text(STATE_FILE) if STATE_FILE in self.stamps else "{}"
+            return read_earlier_job(text)
+        except Unreadable as reason:
+            self.skipped[STATE_FILE] = str(reason)
+            return EarlierJob()
+
+    def newest(self, authority: Authority) -> list[str]:
+        paths = [path for path in self.stamps if authority_of(path) is authority]
+        return sorted(paths, key=lambda path: (date_of(path) or date.min, path), reverse=True)
+
+    def page(self, path: str) -> Page:
+        """Empty if the file cannot be read."""
+        if path not in self._pages:
+            try:
+                self._pages[path] = read_page(path, self._text(path))
+            except Unreadable as reason:
+                self.skipped[path] = str(reason)
+                self._pages[path] = Page(path, "", [])
+            if len(self._pages[path].claims) == MAX_CLAIMS:
+                self.skipped[path] = f"Only its first {MAX_CLAIMS} sentences were read."
+        return self._pages[path]
+
+    def pointers(self, query: str) -> list[str] | None:
+        """The listed files that Enzyme names. None without it, or once it has failed."""
+        if ENZYME in self.skipped:
+            return None
+        try:
+            named = self._workspace.pointers(query)
+        except Unreadable as reason:
+            self.skipped[ENZYME] = str(reason)
+            return None
+        return None if named is None else [path for path in named if path in self.stamps]
+
+    def _text(self, path: str) -> str:
+        return decode(self._workspace.read(path))

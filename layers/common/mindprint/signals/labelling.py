@@ -1,0 +1,71 @@
+"""Has the engine say which claims are facts or wants. It can only pick from what it is shown."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mindprint.ports.engine import Engine
+from mindprint.signals.reading.claims import Claim, plain
+from mindprint.signals.records import Label
+from mindprint.signals.tasks import Line, ProposeCandidates
+from mindprint.text.masking import mask
+from mindprint.text.wording import clip
+
+# Small enough for a server with a 4k context, which cuts a longer prompt without a word.
+_LINES_A_CALL, _CHARACTERS_A_CALL = 30, 5000
+_SHORTEST_QUOTE = 8
+
+
+@dataclass(frozen=True)
+class Labelled:
+    labels: dict[str, Label | None]
+    invented: list[str]
+    """Quotes that are not in the line that they were given for."""
+
+
+def label(engine: Engine, names: list[str], claims: Sequence[Claim]) -> Iterator[Labelled]:
+    for batch in _batches(claims):
+        lines = [
+            Line(
+                number=number,
+                file=claim.file,
+                under=headings(claim),
+                label=claim.label or None,
+                text=claim.sentence,
+            )
+            for number, claim in batch.items()
+        ]
+        found = Labelled(dict.fromkeys(claim.id for claim in batch.values()), [])
+        for each in engine.run(ProposeCandidates(names=names, lines=lines)).candidates:
+            if (claim := batch.get(each.number)) and _is_quoted(each.quote, claim):
+                confidence = round(each.confidence, 2) if 0 <= each.confidence <= 1 else 0.0
+                found.labels[claim.id] = Label(kind=each.kind, confidence=confidence)
+            else:
+                found.invented.append(each.quote)
+        yield found
+
+
+def headings(claim: Claim) -> list[str]:
+    return [clip(mask(each), 100) for each in claim.above[-4:]]
+
+
+def _is_quoted(quote: str, claim: Claim) -> bool:
+    words, line = (plain(each).casefold().rstrip(".") for each in (quote, claim.labelled))
+    return (
+        len(words) >= min(_SHORTEST_QUOTE, len(claim.sentence) - 1)
+        and bool(words)
+        and words in line
+    )
+
+
+def _batches(claims: Sequence[Claim]) -> Iterator[dict[int, Claim]]:
+    batch: dict[int, Claim] = {}
+    size = 0
+    for claim in claims:
+        length = len(claim.labelled) + sum(map(len, headings(claim)))
+        if batch and (len(batch) == _LINES_A_CALL or size + length > _CHARACTERS_A_CALL):
+            yield batch
+            batch, size = {}, 0
+        batch[len(batch) + 1] = claim
+        size += length
+    if batch:
+        yield batch

@@ -1,0 +1,78 @@
+"""The lease that lets one pass at a time work for a principal.
+
+Safety does not rest on its length: a holder who has been replaced can commit nothing more.
+"""
+
+import os
+import secrets
+import socket
+from dataclasses import dataclass
+from datetime import timedelta
+
+from mindprint.access.principals import listing
+from mindprint.errors import Conflict
+from mindprint.ports.clock import seconds_left
+from mindprint.ports.store import Write
+from mindprint.services import Services
+from mindprint.signals.records import Lease
+from mindprint.storage.partition import Partition, retrying
+
+_LONGEST_SECONDS, _GRACE_SECONDS = 900, 60
+
+
+class LeaseLost(Exception):
+    """Another pass has taken over, or the principal has been forgotten."""
+
+
+@dataclass(frozen=True)
+class Held:
+    records: Partition
+    lease: Lease
+
+    def commit(self, *writes: Write) -> None:
+        def attempt() -> None:
+            try:
+                self.records.commit(*writes, self.records.check(self.lease))
+            except Conflict:
+                if self.records.get(Lease, self.lease.id) != self.lease:
+                    raise LeaseLost from None
+                raise
+
+        retrying(attempt)
+
+    def release(self) -> None:
+        self.records.commit(self.records.delete(self.lease))
+
+
+def take_lease(services: Services, principal: str) -> Held | None:
+    """None if another pass holds it."""
+    records = services.records(principal)
+    seconds = min(seconds_left(), _LONGEST_SECONDS) + _GRACE_SECONDS
+    mine = Lease(
+        token=secrets.token_hex(8),
+        until=services.clock() + timedelta(seconds=seconds),
+        # Only processes that share a data folder can see whether each other still run.
+        machine=None if services.settings.table else socket.gethostname(),
+        process=os.getpid(),
+    )
+
+    def attempt() -> Held | None:
+        other = records.get(Lease, mine.id)
+        if other and other.until > services.clock() and not _has_died(other, mine):
+            return None
+        write = records.put(mine.but(version=other.version if other else None))
+        records.commit(write, listing(services, principal))
+        stored = records.get(Lease, mine.id)
+        return Held(records, stored) if stored and stored.token == mine.token else None
+
+    return retrying(attempt)
+
+
+def _has_died(other: Lease, mine: Lease) -> bool:
+    if os.name != "posix" or other.machine is None or other.machine != mine.machine:
+        return False
+    try:
+        os.kill(other.process, 0)  # Signal 0 only asks whether the process exists.
+    except OSError as error:
+        return isinstance(error, ProcessLookupError)
+    return False

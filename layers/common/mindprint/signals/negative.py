@@ -1,0 +1,82 @@
+"""What must not be created or asked again, in these words or others."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mindprint.errors import BadReply
+from mindprint.ports.engine import Engine
+from mindprint.probes.records import Question
+from mindprint.signals.checks.own_wording import adds_nothing, subject_terms
+from mindprint.signals.checks.reasons import Reason
+from mindprint.signals.ports import Node
+from mindprint.signals.records import Candidate, Kind, Trace
+from mindprint.signals.search import Search
+from mindprint.signals.tasks import JudgeRepeat, Statement
+from mindprint.text.masking import mask
+
+_NEAREST_BY_MEANING, _NEAREST_BY_WORDS = 4, 2
+_LONGEST_TEXT = 600
+
+
+@dataclass(frozen=True)
+class Known:
+    kind: Kind | None
+    text: str
+    reason: Reason
+    """What a repeat of it is refused for."""
+
+
+def blocks(trace: Trace, graph: str) -> bool:
+    """A rejection as vague holds for every graph. Any other attempt holds for its own."""
+    was_tried = trace.state not in ("planned", "put_off")
+    return trace.state == "vague" or (was_tried and trace.graph == graph)
+
+
+def negative_evidence(
+    nodes: Iterable[Node],
+    traces: Iterable[Trace],
+    captured: Iterable[str],
+    questions: Iterable[Question],
+) -> list[Known]:
+    tried = {"vague": Reason.VAGUE, "declined": Reason.DECLINED}
+    asked = {"waiting": Reason.ASKED, "yes": Reason.ASKED}
+    known = [
+        *(Known(node.kind, node.text, Reason.DUPLICATE) for node in nodes),
+        *(
+            Known(t.candidate.kind, t.candidate.text, tried.get(t.state, Reason.DUPLICATE))
+            for t in traces
+        ),
+        *(Known(None, text, Reason.CAPTURED) for text in captured),
+        *(
+            Known("signal", each.detail.get("text", ""), asked.get(each.status, Reason.DISMISSED))
+            for each in questions
+        ),
+    ]
+    return [each for each in dict.fromkeys(known) if each.text.strip()]
+
+
+def repeated(
+    candidate: Candidate, known: Sequence[Known], names: list[str], engine: Engine, search: Search
+) -> Reason | None:
+    """Code catches a plain repeat. The engine judges the nearest few for a reworded one."""
+    if not known:
+        return None
+    if plain := next((k for k in known if adds_nothing(candidate.text, k.text, names)), None):
+        return plain.reason
+    vectors = search.vectors([candidate.text, *(each.text for each in known)])
+    by_meaning = np.argsort(-(vectors[1:] @ vectors[0]), kind="stable")[:_NEAREST_BY_MEANING]
+    told = subject_terms(candidate.text)
+    by_words = sorted(known, key=lambda each: -len(told & subject_terms(each.text)))
+    near = list(dict.fromkeys([*(known[at] for at in by_meaning), *by_words[:_NEAREST_BY_WORDS]]))
+    place = engine.run(
+        JudgeRepeat(
+            names=names,
+            new=Statement(kind=candidate.kind, text=candidate.text),
+            known=[Statement(kind=k.kind, text=mask(k.text[:_LONGEST_TEXT])) for k in near],
+        )
+    ).repeats
+    if place is not None and not 0 <= place < len(near):
+        raise BadReply("The model named a statement that it was not shown.")
+    return None if place is None else near[place].reason

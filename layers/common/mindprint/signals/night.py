@@ -1,0 +1,241 @@
+"""One principal's night: take the lease, read, save a plan, carry it out.
+
+A crash before the plan is saved has written nothing. After it, the next attempt finishes that plan
+and makes no other. A write is marked before it is sent, and a marked one is not sent again.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from mindprint.errors import MindprintError, Unavailable
+from mindprint.probes.questions import queue_question
+from mindprint.services import Services
+from mindprint.signals import rules
+from mindprint.signals.checks.own_wording import adds_nothing
+from mindprint.signals.checks.reasons import Reason
+from mindprint.signals.copies import SyncedCopy
+from mindprint.signals.deciding import Decision, Plan
+from mindprint.signals.enrolment import enrolment_of, graph_of
+from mindprint.signals.files import Files
+from mindprint.signals.lease import Held, LeaseLost, take_lease
+from mindprint.signals.ports import Graph, Node, Workspace
+from mindprint.signals.records import BUILTIN, Enrolment, Night, Rejection, Skip, Trace
+from mindprint.signals.views import NightResult, result_of
+from mindprint.storage.record import digest
+
+_MOST_REJECTIONS, _MOST_SKIPS = 150, 50
+_EARLIER_JOB = "An earlier job has already run today, says memory/heartbeat-state.json."
+
+
+def run_night(
+    services: Services,
+    principal: str,
+    now: datetime,
+    *,
+    folder: str | None = None,
+    dry_run: bool = False,
+) -> NightResult:
+    """On `folder`, or else on the enrolled workspace. A folder never comes from a request."""
+    day, records = rules.pacific_day(now), services.records(principal)
+    enrolment = enrolment_of(services, principal)
+    fresh = Night(id=Night.id_of(day), day=day, graph=enrolment.graph if enrolment else BUILTIN)
+    if not (folder or enrolment):
+        return result_of(fresh.but(status="skipped", reason="No workspace is enrolled."))
+    source = (enrolment or Enrolment(id=principal)).but(**({"folder": folder} if folder else {}))
+    if dry_run:
+        return _Pass(services, principal, source, now, fresh).preview()
+    if (known := records.get(Night, fresh.id)) and known.status == "ran":
+        return result_of(fresh, "already_ran")
+    if not (held := take_lease(services, principal)):
+        return _in_progress(fresh, is_tonight=True)
+    try:
+        known = records.get(Night, fresh.id)
+        if known and known.status == "ran":
+            return result_of(fresh, "already_ran")
+        night = known if known and known.is_planned else fresh
+        return _Pass(services, principal, source, now, night).run(held)
+    except LeaseLost:
+        return _in_progress(fresh, is_tonight=False)
+    finally:
+        with suppress(Unavailable):
+            held.release()
+
+
+def _in_progress(night: Night, *, is_tonight: bool) -> NightResult:
+    reason = "Another run is at work." if is_tonight else "Another run has taken over."
+    result = result_of(night.but(reason=reason), "already_ran" if is_tonight else "failed")
+    return result.model_copy(update={"in_progress": True})
+
+
+@dataclass
+class _Pass:
+    services: Services
+    principal: str
+    source: Enrolment
+    now: datetime
+    night: Night
+
+    def run(self, held: Held) -> NightResult:
+        self._change(status="running", reason=None)
+        held.commit(held.records.overwrite(self.night))
+        try:
+            self._work(held)
+        except LeaseLost:
+            raise
+        except MindprintError as error:
+            self._change(status="failed", reason=str(error))
+        except Exception as error:
+            self._change(status="failed", reason=f"The pass failed with {type(error).__name__}.")
+            held.commit(held.records.overwrite(self.night))
+            raise
+        held.commit(held.records.overwrite(self.night))
+        return result_of(self.night, "already_ran" if self.night.reason == _EARLIER_JOB else None)
+
+    def preview(self) -> NightResult:
+        try:
+            if files := self._files():
+                graph = graph_of(self.services, self.source)
+                plan = self._decide(files, graph, graph.read(), lambda *_: None, explain=True)
+                self._change(status="ran", published=plan.writes, rejected=plan.rejected)
+                stored = self.services.records(self.principal).get(Night, self.night.id)
+                if (stored and stored.is_planned) or self._was_run_by_earlier_job(files):
+                    self._warn("This day has had its run, so this is what the next would do.")
+        except MindprintError as error:
+            self._change(status="failed", reason=str(error))
+        return result_of(self.night).model_copy(update={"dry_run": True})
+
+    def _work(self, held: Held) -> None:
+        if not (files := self._files()):
+            return
+        if not self.night.is_planned and self._was_run_by_earlier_job(files):
+            self._change(status="ran", reason=_EARLIER_JOB)
+            return
+        graph = graph_of(self.services, self.source)
+        nodes = graph.read()
+        self._settle_earlier_attempts(held, graph, nodes, files)
+        if not self.night.is_planned:
+            plan = self._decide(files, graph, nodes, held.commit, explain=False)
+            traces = [
+                Trace(
+                    id=digest(graph.address, each.claim),
+                    candidate=each,
+                    graph=graph.address,
+                    night=self.night.day,
+                    state="planned",
+                )
+                for each in plan.writes
+            ]
+            planned = self.night.but(is_planned=True)
+            try:
+                held.commit(*map(held.records.overwrite, [planned, *traces]))
+            finally:  # If the store's answer was lost, only the store knows whether it is saved.
+                self.night = held.records.get(Night, planned.id) or self.night
+        for trace in sorted(held.records.all(Trace), key=lambda each: each.candidate.line):
+            if trace.state == "planned":
+                self._send(held, graph, trace)
+        for want in self.night.asked:
+            held.commit()
+            queue_question(
+                self.services,
+                self.principal,
+                module=rules.QUESTION_MODULE,
+                key=want.claim,
+                text=rules.clarifying_question(want),
+                detail={k: str(v) for k, v in want.model_dump(exclude_none=True).items()},
+            )
+        self._change(status="ran")
+
+    def _files(self) -> Files | None:
+        workspace: Workspace
+        if self.source.folder:
+            workspace = self.services.port("workspace_folders")(self.source.folder)
+        elif self.source.synced_at:
+            workspace = SyncedCopy(self.services.port("workspace_copies"), self.source)
+            age = self.now - self.source.synced_at
+            self._change(copy_age_hours=round(max(age.total_seconds(), 0) / 3600, 1))
+            if age > rules.STALE_COPY:
+                self._warn(f"The copy is {age.days} days old. Run `mindprint workspace sync`.")
+        else:
+            self._change(status="skipped", reason="The workspace has never been synced.")
+            return None
+        return Files(workspace)
+
+    def _was_run_by_earlier_job(self, files: Files) -> bool:
+        return files.earlier_job.last_run == self.night.day.isoformat()
+
+    def _decide(
+        self,
+        files: Files,
+        graph: Graph,
+        nodes: list[Node],
+        save: Callable[..., None],
+        explain: bool,
+    ) -> Plan:
+        day: date = self.night.day
+        decision = Decision(self.services, self.principal, files, graph.address, day, save, explain)
+        plan = decision.make(nodes)
+        skipped = [Skip(file=file, reason=why) for file, why in sorted(files.skipped.items())]
+        rejected = sorted(plan.rejected, key=lambda each: each.code is Reason.OVER_CAP)
+        self._change(
+            asked=plan.questions,
+            rejected=rejected[:_MOST_REJECTIONS],
+            skipped=skipped[:_MOST_SKIPS],
+        )
+        if (more := len(rejected) - _MOST_REJECTIONS) > 0 and not explain:
+            self._warn(f"{more} more were passed over. A dry run lists them all.")
+        return plan
+
+    def _settle_earlier_attempts(
+        self, held: Held, graph: Graph, nodes: list[Node], files: Files
+    ) -> None:
+        """A plan holds for its own night and graph, and while its claims still stand."""
+        standing = {claim.id for page in files.canonical for claim in page.claims}
+        for trace in list(held.records.all(Trace)):
+            candidate, is_here = trace.candidate, trace.graph == graph.address
+            if is_here and trace.state in ("sending", "unknown"):
+                if any(adds_nothing(candidate.text, node.text) for node in nodes):
+                    self._record(held, trace.but(state="published"))
+                elif trace.state == "sending":
+                    trace = trace.but(state="planned" if graph.is_idempotent else "unknown")
+                    self._record(held, trace)
+            stands = candidate.answer is not None or candidate.claim in standing
+            if trace.state == "planned" and not (
+                is_here and stands and trace.night == self.night.day
+            ):
+                held.commit(held.records.discard(trace.key))
+
+    def _send(self, held: Held, graph: Graph, trace: Trace) -> None:
+        self._record(held, trace.but(state="sending"))
+        try:
+            outcome = graph.add(trace.candidate)
+        except Unavailable:
+            self._record(held, trace)
+            raise
+        self._record(held, trace.but(state=outcome))
+
+    def _record(self, held: Held, trace: Trace) -> None:
+        candidate = trace.candidate
+        if trace.night == self.night.day and trace.state not in ("planned", "sending"):
+            rejected = [each for each in self.night.rejected if not _is_doubt_about(each, trace)]
+            if trace.state == "published":
+                self._change(published=[*self.night.published, candidate], rejected=rejected)
+            else:
+                place = {"file": candidate.file, "line": candidate.line}
+                refusal = Rejection(text=candidate.text, code=Reason(trace.state)).but(**place)
+                self._change(rejected=[refusal, *rejected])
+        try:
+            held.commit(held.records.overwrite(trace), held.records.overwrite(self.night))
+        finally:
+            self.night = held.records.get(Night, self.night.id) or self.night
+
+    def _change(self, **changes: object) -> None:
+        self.night = self.night.but(**changes)
+
+    def _warn(self, warning: str) -> None:
+        self._change(warnings=list(dict.fromkeys([*self.night.warnings, warning])))
+
+
+def _is_doubt_about(rejection: Rejection, trace: Trace) -> bool:
+    return rejection.code is Reason.UNKNOWN and rejection.text == trace.candidate.text

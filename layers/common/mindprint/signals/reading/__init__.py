@@ -1,0 +1,1 @@
+"""From the bytes of a memory file to the claims in it. No I/O."""

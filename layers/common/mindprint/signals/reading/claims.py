@@ -1,0 +1,173 @@
+"""A claim: one sentence or clause of a memory file, with all that bears on its meaning."""
+
+import html
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from mindprint.signals.reading import marks
+from mindprint.signals.reading.dates import leading_stamp, stamp_in
+from mindprint.signals.reading.layout import Authority, authority_of, date_of
+from mindprint.signals.reading.outline import Item, Outline, outline
+from mindprint.storage.record import digest
+from mindprint.text.own_words import without_speech
+from mindprint.text.wording import one_line
+
+MAX_CLAIMS = 2000
+"""For one file."""
+_NEIGHBOURHOOD = 300
+_LABEL = re.compile(
+    r"""\|\s*(?P<cell>[^|\n]{1,40}?)\s*\|\s*
+    | (?:\*\*|__)(?P<bold>[^*_\n]{1,50}?)(?::(?:\*\*|__)|(?:\*\*|__)\s?(?::|[—–-]\s))\s*
+    | (?P<bare>[^\w\s*_"“>~(\[]{0,3}\s?[^\W\d][\w/&'’().-]*(?:\ [\w/&'’(),.-]+){0,4})(?::(?:\s+|$)
+        |：)
+    """,
+    re.VERBOSE,
+)
+_BREAK = re.compile(
+    r"""(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\b[DMSJ][rst]\.)(?<!\b(?:vs|cf|Mt|Co|ca|No)\.)(?<!\.\.\.)
+        (?<!\b(?:Mrs|Inc|Ltd|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Oct|Nov|Dec|esp)\.)
+        (?<!\b(?:Prof|Ph\.D|Sept|incl|Univ)\.)(?!\s+\()\s+
+    | (?<=[。！？])\s* | ;\s+(?![^()]{0,200}\))
+    | (?:,|\s[—–])\s+(?=(?:previously|formerly|ex-|before\ that|used\ to
+        |no\ longer\ (?:at|in|with))\b)
+    | (?:,\s+(?:but\s+|and\s+)?|\s+but\s+|\s[—–]\s+)(?=(?:(?:is|she|he|I|I'm|I\ am)\s+)?(?:now
+        |these\ days)\b)
+    | (?:,?\s+and\s+|,\s+|\s[—–]\s+)
+      (?=(?:(?:is|am|I'm|I\ am|she\ is|he\ is|she's|he's)\s+)?(?:currently\s+|actively\s+|also\s+)?
+        (?:looking\s+for|seeking|hiring\s+an?)\b(?![^.;]{0,200}\b(?:it|its|this|them|there|one)\b))
+    """,
+    re.VERBOSE,
+)
+_HANDS_OVER = re.compile(
+    r"\b(?:wrote|writes|posted|pasted|forwarded|quote[ds]?|excerpt"
+    r"|(?:message|post|e-?mail|dm) from)"
+    r"\b[^.:]{0,60}:",
+    re.IGNORECASE,
+)
+_LINK = re.compile(r"!?\[([^\]\n]{1,200})\]\([^)\n]{1,500}\)|\[\[([^\]\n]{1,200})\]\]")
+_MARKUP = re.compile(
+    r"\*+|`|~~|(?<!\w)_+|_+(?!\w)|</?(?:b|i|u|em|strong|br)\s?/?>|^[>|\s]+|[|\s]+$"
+    "|[\u200b\u200e\u200f\u2060\ufeff\u00ad\u202a-\u202e\u2066-\u2069\x1a\x1b]"
+)
+_ORNAMENT = re.compile("^[\u2190-\u2bff\U0001f300-\U0001faff\ufe0f\u200d ]+")
+
+
+@dataclass(frozen=True)
+class Claim:
+    file: str
+    line: int
+    quote: str
+    """An exact slice of the file."""
+    sentence: str
+    """The quote without its markup, its label and its date."""
+    label: str
+    """As in "Role: ...". Only an item's first claim has it; for the others it is `above`."""
+    above: tuple[str, ...]
+    """Headings and enclosing items, outermost first."""
+    before: str
+    after: str
+    """The rest of its item, and the items nested under that."""
+    authority: Authority
+    written: date | None
+    private: bool = False
+    struck: bool = False
+    borrowed: bool = False
+
+    @cached_property
+    def id(self) -> str:
+        """Survives moving the line, and changes with anything that could change a verdict."""
+        parts = (self.sentence, self.label, self.above, self.before, self.after, self.written)
+        return digest(*parts, self.authority, self.private, self.struck, self.borrowed)[:14]
+
+    @property
+    def labelled(self) -> str:
+        return f"{self.label}: {self.sentence}" if self.label else self.sentence
+
+
+@dataclass(frozen=True)
+class Page:
+    path: str
+    title: str
+    claims: list[Claim]
+
+
+def read_page(path: str, text: str) -> Page:
+    """Template text and log lines are left out."""
+    found = outline(text)
+    breaks = [match.start() for match in re.finditer("\n", text)]
+    claims: list[Claim] = []
+    for item in found.items:
+        for claim in _claims(path, text, found, item, breaks):
+            if len(claims) == MAX_CLAIMS:
+                return Page(path, plain(found.title), claims)
+            claims.append(claim)
+    return Page(path, plain(found.title), claims)
+
+
+def plain(text: str) -> str:
+    text = _MARKUP.sub("", _LINK.sub(lambda link: link[1] or link[2], text))
+    return _ORNAMENT.sub("", one_line(html.unescape(text))).replace("’", "'")
+
+
+def _claims(path: str, text: str, found: Outline, item: Item, breaks: list[int]) -> Iterator[Claim]:
+    body = found.text[item.start : item.end]
+    written, begin = leading_stamp(body)
+    label = _LABEL.match(body, begin)
+    name = plain(label["cell"] or label["bold"] or label["bare"]) if label else ""
+    content = label.end() if label else begin
+    if body[begin:].startswith("[gate]") or _is_template(body[content:], name):
+        return
+    above = tuple(plain(each).rstrip(":") for each in item.above)
+    dated = (stamp_in(each) for each in (body[:_NEIGHBOURHOOD], *reversed(item.above)))
+    written = written or next(filter(None, dated), date_of(path))
+    nested = " ".join(found.text[each.start : each.end] for each in item.children[:20])
+    private = item.private or marks.is_marked_private(one_line(body))
+    private = private or marks.is_private_heading(name) or marks.is_marked_private(nested)
+    authority = authority_of(path) or Authority.OBSERVATION
+    if item.promoted and authority is Authority.CANONICAL:
+        authority = Authority.NOTE
+    handover = _HANDS_OVER.search(body)
+    is_pasted = body.startswith(">") or any(_HANDS_OVER.search(each) for each in item.above)
+    is_struck = marks.is_struck(body) or any("~~" in each for each in item.above)
+    unquoted = without_speech(body)
+    for start, end in _spans(body, content):
+        piece, is_first = body[start:end], start == content
+        if marks.is_placeholder(piece) or (piece.rstrip("*_").endswith(":") and item.children):
+            continue
+        opening = item.start + (begin if is_first else start)
+        yield Claim(
+            file=path,
+            line=bisect_right(breaks, opening) + 1,
+            quote=text[opening : item.start + end],
+            sentence=plain(piece),
+            label=name if is_first else "",
+            above=above if is_first or not name else (*above, name),
+            before=plain(body[max(content, start - _NEIGHBOURHOOD) : start]),
+            after=plain(f"{body[end : end + _NEIGHBOURHOOD]} {nested[:_NEIGHBOURHOOD]}"),
+            authority=authority,
+            written=written,
+            private=private,
+            struck=is_struck or "~~" in piece or body.count("~~", 0, start) % 2 == 1,
+            borrowed=is_pasted
+            or bool(handover and handover.start() < end)
+            or len(unquoted[start:end].split()) * 2 < len(piece.split()),
+        )
+
+
+def _is_template(content: str, label: str) -> bool:
+    """Instructions are in italics or brackets from end to end, however many sentences they hold."""
+    is_wrapped = re.fullmatch(r"_[^_].*_|\*[^*]+\*|\([^()]*\)", content.strip(), re.DOTALL)
+    return bool(is_wrapped) or label.casefold() in ("example", "examples", "e.g.", "sample")
+
+
+def _spans(body: str, start: int) -> Iterator[tuple[int, int]]:
+    for gap in _BREAK.finditer(body, start):
+        if gap.start() > start:
+            yield start, gap.start()
+        start = gap.end()
+    if start < len(body):
+        yield start, len(body)

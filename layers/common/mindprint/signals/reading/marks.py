@@ -1,0 +1,83 @@
+"""The marks that people and agents put on an item: private, copied in, struck out, unfilled."""
+
+import re
+
+_PRIVATE = re.compile(
+    r"""🔒|🔐|🤫|\#(?:private|secret|sensitive|no-?share)\b
+    | [\[({<*_]\s*(?:private|secret|sensitive|internal|personal)\s*(?:[\])}>*_,;:!—–-]|only|note)
+    | (?:^|[—–:;,.|-]\s|\b(?:is|are|it's|strictly|very|stays?|remains?|marked|as|kept)\s)
+        \s*(?:private|secret|sensitive)(?=\s*(?:$|[.,;:!)\]—–|]|-\s|for\b|until\b|and\b|note))
+    | \bconfidential(?:ly)?\b(?!\s+comput) | \b(?:secretly|privately|discreet(?:ly)?|quietly)\b
+    | \b(?:keep|keeps|keeping|kept)\b[^.\n]{0,50}
+        \b(?:private|secret|quiet|under\ wraps|off\ (?:the|her|his|their|my|index)
+        |out\ of\ (?:the|any)
+            |to\ (?:your|my|her|him|them)sel)
+    | \b(?:not|never|no|\w+n['’]t|dont)\b(?:\s+\w+){0,4}?\s+
+        (?:share[ds]?|sharing|publish\w*|post(?:ed)?|mention\w*|tell|told|disclos\w+|reveal\w*
+          |surfac\w+|broadcast\w*|announc\w+|advertis\w+|public(?:ly|ation)?|repeat|leak\w*)\b
+    | \b(?:doesn['’]t|does\ not|don['’]t|do\ not|must\ not|mustn['’]t|can['’]t|shouldn['’]t)
+        \ (?:know|find\ out)(?=\s*(?:$|[.,;)]|yet|about\ (?:it|this)))
+    | \b(?:nobody|no\ one|anyone)\b[^.\n]{0,25}\b(?:knows?|knowing|find\ out)\b
+    | \b(?:off[ -]the[ -]record|in\ confidence|confided|between\ (?:us|you\ and\ me)|nda|embargo\w*
+          |unannounced|in\ stealth|eyes\ only|internal\ only|hush-hush|on\ the\ down-?low)\b
+    | \b(?:privad[oa]|privé|privat|vertraulich|confidenciale?|confidentiel(?:le)?)\b\s*[\]):]
+    | 保密|私密|非公開
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_PRIVATE_HEADING = re.compile(
+    r"\b(?:private(?! (?:equity|practice|sector|beta))|secrets?|sensitive|internal|hidden"
+    r"|privad[oa]|privé|privat)\b",
+    re.IGNORECASE,
+)
+_COVERS_WHAT_FOLLOWS = re.compile(
+    r"\b(?:below|following|from here|th(?:is|e whole) (?:section|file|list|page)|these|everything"
+    r"|anything here|all of this)\b",
+    re.IGNORECASE,
+)
+_PROMOTED = re.compile(
+    r"memory-promotion|promoted from|auto-?promot|\[score=[\d.]+ |source=memory/", re.IGNORECASE
+)
+_STRUCK = re.compile(r"^\[[xX-]\]|<(?:s|del|strike)>|[✅❌☑✔]")
+_PLACEHOLDER = re.compile(
+    r"""\{\{|\$\{|_{3,}|\bx{3,}\b|\b(?:tbd|tba|tbc|todo|n/a|lorem\ ipsum|placeholder)\b
+    | <(?!https?:|/?(?:b|i|u|em|strong|br)\b)[a-z][^<>\n]{0,60}> | \{[a-z_ ]{2,40}\}
+    | \[(?:your|their|insert|add|enter|fill|name|role|city|company|job|topic
+        |e\.g)[^\]\n]{0,60}\](?!\()
+    | \b(?:fill\ (?:this\ |me\ )?in\b(?!\ for)|to\ be\ (?:filled|determined|added)|goes\ here
+          |(?:nothing|none)\ (?:here\ |recorded\ )?yet|update\ this|not\ building\ a\ dossier
+          |the\ more\ you\ know|respect\ the\ difference)
+    | ^\W*(?:e\.g\.|example\b|for\ example|sample:
+        |(?:unknown|none|optional|not\ (?:set|specified))\W*$)
+    | ^\(.*\)$ | ^\[[^\]]*\]$ | ^_[^_].*_$ | ^\*[^*]+\*$ | ^\W*$
+    """,
+    re.IGNORECASE | re.VERBOSE | re.DOTALL,
+)
+
+
+def is_marked_private(text: str) -> bool:
+    return bool(_PRIVATE.search(text))
+
+
+def is_private_heading(text: str) -> bool:
+    return bool(_PRIVATE_HEADING.search(text)) or is_marked_private(text)
+
+
+def makes_section_private(text: str) -> bool:
+    """Such as "Nothing below is to be shared", or a line that is only a mark."""
+    if len(text.split()) <= 1:
+        return is_private_heading(text)
+    return is_marked_private(text) and bool(_COVERS_WHAT_FOLLOWS.search(text))
+
+
+def is_promoted(text: str) -> bool:
+    """OpenClaw copies daily notes into MEMORY.md by itself, and marks them so."""
+    return bool(_PROMOTED.search(text))
+
+
+def is_struck(text: str) -> bool:
+    return bool(_STRUCK.search(text))
+
+
+def is_placeholder(text: str) -> bool:
+    return bool(_PLACEHOLDER.search(text.strip()))

@@ -1,0 +1,108 @@
+"""Puts one candidate to the engine, with whatever else might confirm or overtake it."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from mindprint.access.caller import Caller
+from mindprint.entries.records import Entry
+from mindprint.matching.thresholds import thresholds_for
+from mindprint.retrieval.search import search as search_entries
+from mindprint.services import Services
+from mindprint.signals.checks import guards, phrasing
+from mindprint.signals.checks.own_wording import accepted_wording, own_wording
+from mindprint.signals.checks.reasons import Reason
+from mindprint.signals.labelling import headings
+from mindprint.signals.reading.claims import Claim
+from mindprint.signals.reading.layout import Authority
+from mindprint.signals.records import Kind
+from mindprint.signals.search import Hit, Search
+from mindprint.signals.tasks import Remark, VerifyCandidate
+from mindprint.text.masking import mask
+from mindprint.text.wording import clip
+
+_LOOKED_AT, _SHOWN, _ENTRIES = 30, 5, 2
+_LONGEST_REMARK = 300
+
+
+@dataclass(frozen=True)
+class Verifier:
+    services: Services
+    principal: str
+    names: list[str]
+    today: date
+    search: Search
+
+    def verify(self, claim: Claim, kind: Kind) -> tuple[str, Reason | None]:
+        """The wording to use, and what stands against publishing it."""
+        text = own_wording(claim)
+        paths = self.search.scope(text, Authority.CANONICAL, Authority.NOTE)
+        hits = [
+            hit
+            for hit in self.search.nearest(text, paths, _LOOKED_AT)
+            if hit.claim.id != claim.id and not _is_earlier(hit.claim, claim)
+        ]
+        # An ending is worded less like a want than its many repeats are, so it gets its own places.
+        shown = [*hits[:_SHOWN], *[h for h in hits[_SHOWN:] if _may_overtake(h.claim)][:_SHOWN]]
+        reply = self.services.engine.run(
+            VerifyCandidate(
+                names=self.names,
+                today=self.today.isoformat(),
+                kind=kind,
+                text=text,
+                under=headings(claim),
+                before=mask(claim.before),
+                quote=claim.labelled,
+                after=mask(claim.after),
+                date=claim.written.isoformat() if claim.written else None,
+                elsewhere=[*(_remark(hit.claim) for hit in shown), *self._entries(text)],
+            )
+        )
+        if reply.verdict != "holds":
+            return text, Reason(reply.verdict)
+        if kind == "signal" and guards.is_old(claim, self.today) and not self._is_repeated(hits):
+            return text, Reason.UNCLEAR
+        return accepted_wording(reply.wording, claim, self.names), None
+
+    def _is_repeated(self, hits: list[Hit]) -> bool:
+        near = thresholds_for(self.services).duplicate
+        return any(
+            hit.similarity >= near
+            and hit.claim.written
+            and not guards.is_old(hit.claim, self.today)
+            for hit in hits
+        )
+
+    def _entries(self, text: str) -> list[Remark]:
+        if not self.services.records(self.principal).first(Entry):
+            return []
+        found = search_entries(self.services, Caller(self.principal), text, _ENTRIES).entries
+        return [
+            Remark(
+                text=clip(each.entry.wording.position, _LONGEST_REMARK),
+                date=each.entry.time.date().isoformat(),
+                source="entry",
+                private=each.entry.lead.private,
+            )
+            for each in found
+        ]
+
+
+def _is_earlier(other: Claim, claim: Claim) -> bool:
+    if other.private or not (other.written and claim.written):
+        return False
+    return other.written < claim.written
+
+
+def _may_overtake(claim: Claim) -> bool:
+    cues = (phrasing.ENDED, phrasing.FULFILLED, phrasing.NEGATION, phrasing.CHANGED)
+    return claim.private or any(cue.search(f"{claim.labelled} {claim.after}") for cue in cues)
+
+
+def _remark(claim: Claim) -> Remark:
+    text = f"{own_wording(claim)} {claim.after}".strip()
+    return Remark(
+        text=clip(mask(text), _LONGEST_REMARK),
+        date=claim.written.isoformat() if claim.written else None,
+        source="memory" if claim.authority is Authority.CANONICAL else "note",
+        private=claim.private,
+    )
