@@ -10,7 +10,7 @@ from typing import Any
 
 from mindprint.errors import BadInput, Unavailable
 from mindprint.importers.detection import format_of
-from mindprint.importers.drafts import Draft, as_name, clean, parts_of
+from mindprint.importers.drafts import Draft, as_name, clean, fingerprint, parts_of
 from mindprint.importers.formats import Format, Span
 from mindprint.importers.options import ImportOptions
 from mindprint.importers.reading import Reading
@@ -25,7 +25,6 @@ from mindprint.messages.inputs import (
     EntryIn,
     MessageIn,
 )
-from mindprint.storage.record import digest
 
 Progress = Callable[[str, int], None]
 """Is told the file being read, and the number of messages so far."""
@@ -145,7 +144,8 @@ class Batch:
                 self._progress(reading.place(), self._drafts)
             self._drafts += 1
             self._add(draft, part, reading)
-        if self._drafts == before and not reading.entries and found.span is not Span.ARGUMENT:
+        is_empty = self._drafts == before and not reading.entries
+        if is_empty and (reading.source.given or found.span is not Span.ARGUMENT):
             self.report.skip("files that hold no messages", reading.place())
         part.cast.named += reading.me
         part.cast.include(reading.listeners)
@@ -186,7 +186,7 @@ class Batch:
 
     def _derived_id(self, conversation_id: str, text: str, time: str | None) -> str:
         """Without the speaker, whom a phone may rename. What is said twice is numbered."""
-        first = digest(text, time)[:16]
+        first = fingerprint(text, time)
         earlier = self._spool.find(conversation_id, first)
         if earlier is None or earlier.file != self._file:
             return first
@@ -196,9 +196,9 @@ class Batch:
     def _put(self, row: Row, reading: Reading) -> None:
         if earlier := self._spool.find(row.conversation_id, row.id):
             if self._only_shares_id(earlier, row):
-                what = "Messages kept under a new id, since another file has theirs (--column id= ignores ids)"
+                what = "Messages kept under a new id, since another file uses theirs"
                 self.report.note(what, reading.place(f"id {row.id}"))
-                return self._spool.put(row._replace(id=digest(row.id, row.text, row.time)[:16]))
+                return self._spool.put(row._replace(id=fingerprint(row.text, row.time, row.id)))
             if earlier.text == row.text:
                 self.report.skip("repeats of a message, with the same id and text")
             else:

@@ -4,10 +4,10 @@ from mindprint.importers.batch import Totals
 
 _CHARACTERS_A_TOKEN = 4
 # For each message of the principal's: its share of the instructions, and of the calls that judge
-# what is found in it.
-_OVERHEAD_CHARACTERS = 1000
+# what is found in it. With an entry in every fifth message, 1,900 to 2,900 were measured.
+_OVERHEAD_CHARACTERS = 2400
 # Others' messages are sent only as the context of one of the principal's, and cut short.
-_CONTEXT_CHARACTERS = 1000
+_CONTEXT_CHARACTERS = 500
 
 
 def estimated_tokens(totals: Totals, entries: int) -> int:

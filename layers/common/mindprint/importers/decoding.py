@@ -18,10 +18,12 @@ _MARKS = (
 _BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
 _CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _PAST_ASCII = re.compile(rb"[^\n\r]{0,80}?[\x80-\xff][^\n\r]{0,400}")
-# Other scripts, read as Windows-1252, give runs of accents, and symbols inside words.
+# Other scripts, read as Windows-1252, give runs of accents and symbols inside words. Czech and
+# Turkish give letters that few Western languages have, or have together.
 _UNLIKE_WESTERN = re.compile(
     r"[^\x00-\x7f\xa0‘’“”«»„–—…•]{4}|[À-ÿ]{3}|\ufffd"
     r"|[^\W\d][¹³¿¡±¶¼½¾£¥¯ƒ‚†‡ˆ‰˜¨¸¬¦¤][^\W\d]|\b[¹³][a-z]|[À-ÿ][¡-¨¬¯±¶¸¼-¿]"
+    r"|[ýþð]|ø\w*[áíè]|[áíè]\w*ø"
 )
 _LEGACY = "cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 koi8_r cp932 euc_jp gb18030 big5 cp949".split()
 # Below this many letters outside ASCII, or this likeness to a language, a guess is mostly wrong.

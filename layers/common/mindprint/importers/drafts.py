@@ -51,6 +51,11 @@ def as_name(text: str) -> str:
     return text if len(text) <= _LONGEST_NAME else f"{text[:_LONGEST_NAME]}~{digest(text)}"
 
 
+def fingerprint(text: str, *facts: object) -> str:
+    """An id for words that have none. Wrapping or spacing them anew does not change it."""
+    return digest(clean(text).split(), *facts)[:16]
+
+
 def quoted(text: str) -> str:
     """Marked so that learning sets it aside as someone else's."""
     return "\n".join(f"> {line}".rstrip() for line in text.strip().split("\n"))

@@ -12,6 +12,7 @@ from typing import IO, Any
 
 from mindprint.errors import BadInput, TooLarge
 from mindprint.importers import limits
+from mindprint.importers.speakers import folded
 
 Record = tuple[str, Any]
 """A value and its place."""
@@ -21,8 +22,9 @@ _WINDOW = 2_000_000
 _LONGEST_TOKEN = 32
 _SPACE = re.compile(r"[ \t\r\n\xa0\ufeff\x1a\x1e]*")
 _ASIDE = re.compile(r"(?://|#|```)[^\n]*")
+_CLOSING_COMMA = re.compile(r",\s*[\]}]")
 _DECODER = json.JSONDecoder()
-_UNFINISHED = object()
+_UNFINISHED, _LAST_COMMA = object(), object()
 
 
 class LongList:
@@ -53,7 +55,7 @@ def is_list(value: object) -> bool:
 
 
 def as_list(value: Any) -> Iterable[Any]:
-    return value if is_list(value) else ()  # type: ignore[no-any-return]
+    return value if is_list(value) else ()
 
 
 def as_dict(value: object) -> dict[str, Any]:
@@ -61,7 +63,14 @@ def as_dict(value: object) -> dict[str, Any]:
 
 
 def as_text(value: object) -> str:
-    return value if isinstance(value, str) else str(value) if type(value) is int else ""
+    """A string, or an id that was written as a number."""
+    if isinstance(value, str):
+        return value
+    return str(value).removesuffix(".0") if type(value) in (int, float) else ""
+
+
+def as_keyword(value: object) -> str:
+    return folded(as_text(value)[:100])
 
 
 class JsonStream:
@@ -97,9 +106,9 @@ class JsonStream:
     def _value(self, depth: int) -> tuple[Any, bool]:
         """The next value, and whether it was read in one piece."""
         first = self._peek()
-        while (value := self._decode()) is _UNFINISHED:
+        while (value := self._decode()) is _UNFINISHED or value is _LAST_COMMA:
             waiting = len(self._text) - self._at
-            if first in "[{" and waiting >= _WINDOW:
+            if first in "[{" and (waiting >= _WINDOW or value is _LAST_COMMA):
                 if depth >= limits.JSON_DEPTH:
                     raise self._too_deep()
                 return (self._long_list if first == "[" else self._long_object)(depth + 1), False
@@ -117,6 +126,9 @@ class JsonStream:
             is_cut = error.pos >= edge or error.msg.startswith("Unterminated")
             if is_cut and not self._ended:
                 return _UNFINISHED
+            near = self._text[max(self._at, error.pos - 200) : error.pos + 200]
+            if self._text.startswith(("[", "{"), self._at) and _CLOSING_COMMA.search(near):
+                return _LAST_COMMA  # Taken apart, it is read with that comma forgiven.
             cause = "the file ends too soon" if is_cut else error.msg.removesuffix(" at")
             raise self._invalid(cause, error.pos) from None
         except RecursionError:

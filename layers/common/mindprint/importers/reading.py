@@ -1,6 +1,7 @@
 """One file while it is read: its text in each form that a reader may want, and where to report."""
 
 import io
+import re
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -17,6 +18,7 @@ from mindprint.importers.sources import Source
 from mindprint.messages.inputs import EntryIn
 
 _HEAD_SIZE = 64 * 1024
+_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 
 
 class Reading(ExitStack):
@@ -49,7 +51,7 @@ class Reading(ExitStack):
         """The start of the text, good enough to tell the format by even if the encoding is not."""
         encoding = self.options.encoding or decoding.wide_encoding(self.first_bytes) or "utf-8"
         text = self.first_bytes.decode(encoding, "replace").lstrip("\ufeff")
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        return _COLOURS.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
 
     def lines(self) -> Iterator[str]:
         """From the start each time, without line ends or trailing space."""
@@ -59,7 +61,7 @@ class Reading(ExitStack):
                 if len(line) == limits.LINE_CHARACTERS:
                     limit = f"a line may have {limits.LINE_CHARACTERS:,} characters"
                     raise TooLarge(f"{self.place()}: {limit}")
-                yield line.lstrip("\ufeff").rstrip(" \xa0\n\x1a")
+                yield _COLOURS.sub("", line).lstrip("\ufeff").rstrip(" \xa0\n\x1a")
 
     def peek(self, count: int) -> list[Any]:
         """The first JSON values, which `records` still gives."""
@@ -86,7 +88,7 @@ class Reading(ExitStack):
         return JsonStream(text, self.source.name, self._scratch)
 
     def _decoded(self, file: IO[bytes]) -> IO[str]:
-        return io.TextIOWrapper(file, *self._encoding)  # type: ignore[type-var]
+        return io.TextIOWrapper(file, *self._encoding)
 
     @cached_property
     def _encoding(self) -> tuple[str, str]:

@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -44,7 +44,7 @@ class _Allowance:
     """What an archive and all those inside it may still expand to."""
 
     bytes: int
-    files: int = field(default=limits.ARCHIVE_FILES)
+    files: int
 
 
 def sources_of(argument: str, report: Report, *, repositories: bool = True) -> Iterator[Source]:
@@ -72,11 +72,14 @@ def unreadable(name: str, error: Exception) -> BadInput:
 
 def _on_disk(path: Path, *, given: bool = False, repository: bool = False) -> Source:
     def find(other: PurePosixPath) -> Opener | None:
-        return partial(Path(other).open, "rb") if Path(other).is_file() else None
+        return _opener(Path(other)) if Path(other).is_file() else None
 
     whole = PurePosixPath(path.resolve().as_posix())
-    opener = partial(path.open, "rb")
-    return Source(str(path), whole, opener, given, find, path if repository else None)
+    return Source(str(path), whole, _opener(path), given, find, path if repository else None)
+
+
+def _opener(path: Path) -> Opener:
+    return lambda: path.open("rb")
 
 
 def _piped(pipe: IO[bytes], name: str, report: Report) -> Iterator[Source]:
@@ -87,7 +90,7 @@ def _piped(pipe: IO[bytes], name: str, report: Report) -> Iterator[Source]:
                 file.write(chunk)
                 if file.tell() > limits.ARCHIVE_BYTES:
                     raise TooLarge(f"{name}: is past the limit of {_size(limits.ARCHIVE_BYTES)}")
-        source = Source(name, PurePosixPath("input"), partial(copy.open, "rb"), given=True)
+        source = Source(name, PurePosixPath("input"), _opener(copy), given=True)
         yield from _unpacked(source, report)
 
 
@@ -131,20 +134,21 @@ def _without_companions(sources: list[Source], report: Report) -> Iterator[Sourc
 def _unpacked(
     source: Source, report: Report, depth: int = 0, allowance: _Allowance | None = None
 ) -> Iterator[Source]:
-    with source.open() as file:
-        if file.read(4) not in _ZIP_STARTS:
-            is_archive = False
-        else:
-            with _seekable(file, depth) as whole, _archive(whole, source.name) as archive:
-                if is_archive := not _OFFICE_PARTS & set(archive.namelist()):
-                    if depth == limits.ARCHIVE_DEPTH:
-                        raise TooLarge(f"{source.name}: zips may be nested {depth} deep at most")
-                    allowance = allowance or _allowance_for(whole, source.name)
-                    members = _members(archive, source, allowance, report)
-                    for member in _without_companions(members, report):
-                        yield from _unpacked(member, report, depth + 1, allowance)
-    if not is_archive:
-        yield source
+    try:
+        with source.open() as file:
+            if file.read(4) in _ZIP_STARTS:
+                with _seekable(file, depth) as whole, zipfile.ZipFile(whole) as archive:
+                    if not _OFFICE_PARTS & set(archive.namelist()):
+                        if depth == limits.ARCHIVE_DEPTH:
+                            raise TooLarge(f"{source.name}: zips may be nested {depth} deep")
+                        allowance = allowance or _allowance_for(whole, source.name)
+                        members = _members(archive, source, allowance, report)
+                        for member in _without_companions(members, report):
+                            yield from _unpacked(member, report, depth + 1, allowance)
+                        return
+    except (*READ_ERRORS, UnicodeError) as error:
+        raise unreadable(source.name, error) from None
+    yield source
 
 
 @contextmanager
@@ -159,18 +163,11 @@ def _seekable(file: IO[bytes], depth: int) -> Iterator[IO[bytes]]:
         yield copy
 
 
-def _archive(file: IO[bytes], name: str) -> zipfile.ZipFile:
-    try:
-        return zipfile.ZipFile(file)
-    except (*READ_ERRORS, ValueError) as error:
-        raise unreadable(name, zipfile.BadZipFile(error)) from None
-
-
 def _allowance_for(file: IO[bytes], name: str) -> _Allowance:
     size = file.seek(0, os.SEEK_END)
     if size > limits.ARCHIVE_BYTES:
         raise TooLarge(f"{name}: an archive may be {_size(limits.ARCHIVE_BYTES)}. Unpack it first.")
-    return _Allowance(min(limits.ARCHIVE_BYTES, _may_expand_to(size)))
+    return _Allowance(min(limits.ARCHIVE_BYTES, _may_expand_to(size)), limits.ARCHIVE_FILES)
 
 
 def _may_expand_to(size: int) -> int:

@@ -72,7 +72,8 @@ class Cast:
         """Those named by --me, and `user`; failing both, the only speaker, unless an assistant."""
         people = self.people
         for person in people:
-            person.name = person.spellings.most_common(1)[0][0]
+            spellings = [name for name, _ in person.spellings.most_common()]
+            person.name = next((name for name in spellings if name in me), spellings[0])
         wanted = {folded(name) for name in (*me, *self.named)}
         self._refuse_namesakes(wanted)
         speakers = {folded(person.name) for person in people}

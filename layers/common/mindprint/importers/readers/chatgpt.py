@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mindprint.importers.drafts import Draft, Speaker
-from mindprint.importers.json_stream import as_dict, as_list, as_text
+from mindprint.importers.json_stream import as_dict, as_keyword, as_list, as_text
 from mindprint.importers.readers.conversations import conversations_in
 from mindprint.importers.reading import Reading
 from mindprint.importers.report import Report
@@ -13,7 +13,7 @@ from mindprint.storage.record import digest
 
 KEY = "mapping"
 _SPEAKERS = {role: Speaker(role) for role in ("user", "assistant")}
-_SPOKEN = ("text", "multimodal_text", None)
+_SPOKEN = ("text", "multimodal_text", "")
 
 
 def read(reading: Reading) -> Iterator[Draft]:
@@ -60,13 +60,13 @@ def _written_at(node: dict[str, Any]) -> float:
 
 def _said(message: dict[str, Any], report: Report) -> tuple[Speaker, str] | None:
     content, metadata = as_dict(message.get("content")), as_dict(message.get("metadata"))
-    speaker = _SPEAKERS.get(as_text(as_dict(message.get("author")).get("role")))
+    speaker = _SPEAKERS.get(as_keyword(as_dict(message.get("author")).get("role")))
     if (
         speaker is None
         or metadata.get("is_visually_hidden_from_conversation")
         or metadata.get("is_user_system_message")
         or message.get("recipient") not in ("all", None)
-        or content.get("content_type") not in _SPOKEN
+        or as_keyword(content.get("content_type")) not in _SPOKEN
     ):
         report.skip("hidden messages, tool calls and tool results")
         return None
@@ -79,6 +79,6 @@ def _said(message: dict[str, Any], report: Report) -> tuple[Speaker, str] | None
 def _words(part: object) -> str | None:
     """A part is text, the transcript of something spoken, or a pointer to a file."""
     if isinstance(part, dict):
-        is_spoken = part.get("content_type") in (*_SPOKEN, "audio_transcription")
+        is_spoken = as_keyword(part.get("content_type")) in (*_SPOKEN, "audio_transcription")
         return as_text(part.get("text")) if is_spoken else None
     return as_text(part)

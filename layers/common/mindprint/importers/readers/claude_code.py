@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mindprint.importers.drafts import Draft, Speaker
-from mindprint.importers.json_stream import as_dict, as_list, as_text
+from mindprint.importers.json_stream import as_dict, as_keyword, as_list, as_text
 from mindprint.importers.reading import Reading
 from mindprint.importers.times import moment
 
@@ -42,10 +42,10 @@ def read(reading: Reading) -> Iterator[Draft]:
     path = reading.source.path
     for _, value in reading.records(skip_damaged):
         line = _as_turn(as_dict(value))
-        role = line.get("type")
+        role = as_keyword(line.get("type"))
         if role not in ("user", "assistant"):
             reading.report.skip("bookkeeping lines of a transcript")
-        elif not (text := _words(line)):
+        elif not (text := _words(line, role)):
             reading.report.skip("hidden messages, tool calls and tool results")
         else:
             project = re.split(r"[/\\]", as_text(line.get("cwd")))[-1] or path.parent.name
@@ -62,14 +62,17 @@ def _as_turn(line: dict[str, Any]) -> dict[str, Any]:
     return line
 
 
-def _words(line: dict[str, Any]) -> str:
+def _words(line: dict[str, Any], role: str) -> str:
     origin = as_dict(line.get("origin")).get("kind", "human")
     if origin != "human" or any(line.get(flag) for flag in _MADE_BY_PROGRAM):
         return ""
     content = as_dict(line.get("message") or line).get("content")
     blocks = map(as_dict, as_list(content))
-    texts = [as_text(content), *(as_text(b.get("text")) for b in blocks if b.get("type") == "text")]
-    if line["type"] == "user":
+    texts = [
+        as_text(content),
+        *(as_text(b.get("text")) for b in blocks if as_keyword(b.get("type")) == "text"),
+    ]
+    if role == "user":
         typed = (_INJECTED.sub("", text).strip() for text in texts if not _is_notice(text))
         texts = [text for text in typed if not _is_notice(text)]
     return "\n\n".join(text for text in texts if text.strip())

@@ -24,7 +24,7 @@ _NAMES = {
         channel channelname channelid room""",
     "speaker": """speaker speakername author authorname sender sendername from fromname role
         username user name displayname who person participant""",
-    "text": "text content message body messagetext contents msg utterance comment transcript value",
+    "text": "text content message body messagetext contents msg utterance comment transcript",
     "time": """time timestamp datetime createdat created createtime sentat sent datesent messagedate
         ts when""",
     "date": "date day",
@@ -70,6 +70,10 @@ def drafts_of(
 
     calendar = Calendar(reading.options.date_order, all_times)
     for place, fields in rows:
+        for name in ("speaker", "text"):
+            if name not in fields:
+                hint = f"If it goes by another name, give --column {name}=NAME."
+                raise reading.error(place, f"{name}: Field required. {hint}")
         given = {name: _plain(name, value) for name, value in fields.items()}
         try:
             time = given.get("time")
@@ -92,6 +96,8 @@ def _plain(field: str, value: Any) -> Any:
         return list(value)
     if field == "speaker" and isinstance(value, dict):
         return _plain(field, value.get("name") or value.get("username") or value.get("role") or [])
+    if field == "conversation_id" and isinstance(value, dict):
+        return _plain(field, value.get("id") or value.get("name"))
     if field == "private" and isinstance(value, str):
         return None if _is_blank(value) else _TRUTHS.get(_squeezed(value) or value, value)
     if field not in ("text", "time") and isinstance(value, str | float):

@@ -6,21 +6,23 @@ from collections.abc import Iterable
 from mindprint.importers.speakers import ASSISTANTS, HUMANS, folded
 
 _HEADINGS = frozenset(
-    """action actions advantages agenda also alternative alternatives answer attendees author
-    background because benefits bonus but caveat caveats con conclusion cons context cost created
-    date deadline decided decision decisions description details disadvantages due duration edit
-    error example examples finally first fix fixme friday from fyi goal goals hint however idea
-    ideas important input issue item items lesson lessons link links location monday motivation nb
-    next note notes observation option options outcome output owner p.s participants plan point
-    present principle principles priority pro problem pros ps purpose question questions rationale
-    re reason reasoning reasons reference references reminder result results risk risks rule rules
-    saturday second see solution source sources status step steps subject summary sunday tags
-    takeaway takeaways task third thought thoughts thursday time tip title tl;dr tldr to today todo
-    tomorrow topic trade-off tradeoff tuesday update updated usage verdict version warning wednesday
-    what when where who why yesterday""".split()
+    """action actions added advantages agenda also alternative alternatives answer attendees
+    author background because benefits bonus but caveat caveats changes con conclusion cons
+    context cost created date deadline decided decision decisions default description details
+    disadvantages due duration edit error example examples finally first fix fixme friday from
+    fyi goal goals hint however idea ideas important input issue item items lesson lessons link
+    links location methods monday motivation nb next note notes observation option options
+    outcome output owner p.s participants plan point present principle principles priority pro
+    problem pros ps purpose question questions rationale re reason reasoning reasons reference
+    references reminder result results returns risk risks rule rules saturday second see solution
+    source sources status step steps subject summary sunday tags takeaway takeaways task third
+    thought thoughts thursday time tip title tl;dr tldr to today todo tomorrow topic trade-off
+    tradeoff tuesday type types update updated usage verdict version warning wednesday what when
+    where who why yesterday""".split()
 )
 _PARTICLES = frozenset("al bin da de del della den der di dos du el la le ten van von y".split())
 _MOST_WORDS = 5
+_SPOKEN = re.compile(r"^(?:[-*] )?\**([^\s:*][^:*\n]{0,40})\**:\** \S", re.MULTILINE)
 _REMARK = re.compile(r"\s*\([^()]*\)$")
 
 
@@ -29,8 +31,14 @@ def may_be_name(label: str) -> bool:
     return (
         0 < len(words) <= _MOST_WORDS
         and not {words[0], words[-1]} & _HEADINGS
-        and not re.search(r"""[!?;"`=<>{}/\\#*]|^[\d\s.,-]+$""", _REMARK.sub("", label))
+        and not re.search(r"""[!?;"`=<>{}/\\#*]|^[\d\s.,-]+$|^[._($-]""", _REMARK.sub("", label))
     )
+
+
+def is_exchange(paragraph: str) -> bool:
+    """Whether several named people speak in it, as in the minutes of a meeting."""
+    labels = {found[1] for found in _SPOKEN.finditer(paragraph)}
+    return sum(is_name(label, ()) for label in labels) > 1
 
 
 def is_name(label: str, me: Iterable[str]) -> bool:

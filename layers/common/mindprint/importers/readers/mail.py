@@ -72,7 +72,7 @@ def _draft(reading: Reading, mail: Message) -> Draft | None:
     sender = next(_people(mail, "From", "Sender"), Speaker(envelope[0] if envelope else ""))
     time = _time(_header(mail, "Date")) or _time(" ".join(envelope[1:]))
     message_id = next(iter(_ids(mail, "Message-ID")), None)
-    thread = _ids(mail, "References") or _ids(mail, "In-Reply-To") or [message_id]
+    thread = _ids(mail, "References") or _ids(mail, "In-Reply-To") or [message_id or ""]
     name = digest(thread[0]) if thread[0] else digest(sender.name, _header(mail, "Subject"))
     channels = (*labels, reading.source.path.stem)
     return Draft(sender, words.text, f"mail/{name[:12]}", message_id, time, True, channels)

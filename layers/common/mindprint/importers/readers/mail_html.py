@@ -17,7 +17,8 @@ _LINES = {"div", "li", "tr", "dt", "dd", "section", "article"}
 
 
 def text_of_html(markup: str) -> str:
-    from bs4 import BeautifulSoup, NavigableString, ParserRejectedMarkup, Tag  # Slow to import.
+    from bs4 import BeautifulSoup, ParserRejectedMarkup  # Slow to import.
+    from bs4.element import NavigableString, Tag
 
     try:
         with warnings.catch_warnings(action="ignore"):

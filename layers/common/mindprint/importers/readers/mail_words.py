@@ -44,6 +44,7 @@ _FAREWELL = re.compile(
 )
 _POSTSCRIPT = re.compile(r"P\.?\s?S\b")
 _LONGEST_SIGNED_NAME = 4
+_LONGEST_SIGNATURE_LINE = 72
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,9 @@ def _without_quotes(lines: list[str]) -> list[str]:
         if line.lstrip().startswith(">"):
             kept.append("")
             continue
-        is_header = _FROM.match(line) and any(map(_NEXT_HEADER.match, lines[number + 1 :][:4]))
+        is_header = _FROM.match(line) and any(
+            map(_NEXT_HEADER.match, lines[number + 1 : number + 5])
+        )
         if is_header or _DIVIDER.match(line):
             break
         if not _ATTRIBUTION.search(line[-200:]):
@@ -97,13 +100,20 @@ def _wrapped_lines(above: list[str]) -> int:
 def _without_signature(lines: list[str]) -> list[str]:
     has_begun = False
     for number, line in enumerate(lines):
-        if _SIGNATURE.match(line) or (has_begun and _signs_off(lines, number)):
+        if _opens_signature(lines, number) or (has_begun and _signs_off(lines, number)):
             below = lines[number:]
             start = next((n for n, each in enumerate(below) if _POSTSCRIPT.match(each)), len(below))
             postscript = "\n".join(below[start:]).partition("\n\n")[0]
             return [*lines[:number], "", postscript]
         has_begun = has_begun or bool(line)
     return lines
+
+
+def _opens_signature(lines: list[str], number: int) -> bool:
+    """Dashes that run straight from one sentence into a long other one only divide them."""
+    above, below = lines[max(0, number - 1)], "".join(lines[number + 1 : number + 2])
+    is_rule = lines[number] == "--" and above and len(below) > _LONGEST_SIGNATURE_LINE
+    return bool(_SIGNATURE.match(lines[number])) and not is_rule
 
 
 def _signs_off(lines: list[str], number: int) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import chain, islice
 
-from mindprint.importers.drafts import Draft, Speaker
+from mindprint.importers.drafts import Draft, Speaker, quoted
+from mindprint.importers.readers.labels import is_exchange
 from mindprint.importers.reading import Reading
 from mindprint.importers.times import moment
 from mindprint.messages.inputs import USER
@@ -21,11 +22,11 @@ _LONGEST_FRONT_MATTER = 60
 
 def read(reading: Reading) -> Iterator[Draft]:
     stem = reading.source.path.stem
-    front_matter, lines = _front_matter(reading.lines())
+    front_matter, lines = front_matter_of(reading.lines())
     reading.report.skip("lines of front matter", count=len(front_matter))
     dated = (line for line in front_matter if re.match(r"(?i)(?:date|created)\w*:", line))
     day = date_in(next(dated, stem))
-    for blocks in _messages(_blocks(lines)):
+    for blocks in _messages(_exchanges_quoted(reading, _blocks(lines))):
         for heading in filter(_HEADING.fullmatch, blocks):
             day = date_in(heading) or day
         yield Draft(Speaker(USER), "\n\n".join(blocks), f"notes/{stem}", time=day, channels=(stem,))
@@ -48,7 +49,7 @@ def marked_code(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
             fence = ""
 
 
-def _front_matter(lines: Iterator[str]) -> tuple[list[str], Iterator[str]]:
+def front_matter_of(lines: Iterator[str]) -> tuple[list[str], Iterator[str]]:
     top = list(islice(lines, _LONGEST_FRONT_MATTER))
     if top[:1] == ["---"] and "---" in top[1:] and re.match(r"[\w-]+:", top[1]):
         end = top.index("---", 1) + 1
@@ -70,6 +71,16 @@ def _blocks(lines: Iterable[str]) -> Iterator[str]:
             block.append(line)
     if block:
         yield "\n".join(block)
+
+
+def _exchanges_quoted(reading: Reading, blocks: Iterable[str]) -> Iterator[str]:
+    for block in blocks:
+        is_prose = "```" not in block and not _BELONGS_ABOVE.match(block)
+        if is_prose and not reading.options.format and is_exchange(block):
+            what = "Exchanges in notes, kept as quotations (--format notes makes them yours)"
+            reading.report.note(what, reading.place())
+            block = quoted(block)
+        yield block
 
 
 def _messages(blocks: Iterable[str]) -> Iterator[list[str]]:

@@ -64,9 +64,12 @@ def _header_in(lines: list[str], options: ImportOptions) -> _Header | None:
     for number, line in enumerate(lines, 1):
         for separator in _SEPARATORS:
             names = _cells(line, separator)
+            columns = columns_of(names, options)
+            if not {"speaker", "text"} <= columns.keys():
+                continue
             # In notes, a Markdown table or a sentence may well name these columns.
-            is_prose = separator == "|" and line.startswith("|") and number > 1
-            if not is_prose and {"speaker", "text"} <= columns_of(names, options).keys():
+            is_prose = number > 1 and (line.startswith("|") or "`" in line or line.endswith("."))
+            if not is_prose:
                 return _Header(number, separator, names)
     return None
 

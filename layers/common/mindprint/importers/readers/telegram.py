@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from mindprint.importers.drafts import Draft, Speaker, quoted
-from mindprint.importers.json_stream import as_dict, as_list, as_text, is_list
+from mindprint.importers.json_stream import as_dict, as_keyword, as_list, as_text, is_list
 from mindprint.importers.reading import Reading
 from mindprint.importers.times import moment
 
@@ -41,7 +41,7 @@ def _chat(reading: Reading, chat: dict[str, Any]) -> Iterator[Draft]:
     key = as_text(chat.get("id")) or title
     private = None if chat.get("type") in _PUBLIC else True
     for message in map(as_dict, as_list(chat.get("messages"))):
-        if message.get("type", "message") != "message":
+        if as_keyword(message.get("type")) not in ("message", ""):
             reading.report.skip("system notices")
         elif _FORWARDED & message.keys():
             reading.report.skip("forwarded messages")

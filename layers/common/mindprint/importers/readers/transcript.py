@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, islice
 
-from mindprint.importers.drafts import Draft, Speaker, clean
+from mindprint.importers.drafts import Draft, Speaker, fingerprint
 from mindprint.importers.readers.labels import is_name, may_be_name
-from mindprint.importers.readers.notes import date_in, marked_code
+from mindprint.importers.readers.notes import date_in, front_matter_of, marked_code
 from mindprint.importers.reading import Reading
 from mindprint.importers.speakers import ASSISTANTS, HUMANS, folded
 from mindprint.importers.times import moment
-from mindprint.storage.record import digest
 
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d+)?(?:\s?[APap][Mm])?"
 _WHEN = rf"(?:\d{{4}}-\d\d-\d\d[T ])?{_CLOCK}(?:Z|[+-]\d\d:?\d\d)?"
@@ -30,6 +29,8 @@ _LAYOUTS = [
     )
 ]
 _LONGEST_PREAMBLE = 15
+_LONGEST_TURN = 12
+"""In lines, on average."""
 
 
 @dataclass(frozen=True)
@@ -41,22 +42,27 @@ class _Opening:
 
 def fits(head: str, me: list[str]) -> bool:
     """In doubt it is a transcript: taken for notes, others' words would become the principal's."""
-    lines = [(line, is_code) for line, is_code in marked_code(head.split("\n")) if line.strip()]
-    openings = [None if is_code else _opening(line) for line, is_code in lines]
+    body = front_matter_of(iter(head.split("\n")))[1]
+    lines = [line for line, is_code in marked_code(body) if line.strip() and not is_code]
+    openings = list(map(_opening, lines))
     names = _names(filter(None, openings), me)
     turns = {n: folded(o.name) for n, o in enumerate(openings) if o and folded(o.name) in names}
     if not turns:
         return False
     counts, first = Counter(turns.values()), min(turns)
-    is_dialogue = sum(count > 1 for count in counts.values()) > 1
-    is_known = names & {*map(folded, me), *HUMANS} and (len(names) > 1 or first == 0)
-    if is_dialogue or is_known:
-        return first <= _LONGEST_PREAMBLE
+    if names & {*map(folded, me), *HUMANS} and (len(names) > 1 or first == 0):
+        return first <= _LONGEST_PREAMBLE or len(turns) * _LONGEST_TURN >= len(lines)
+    # A document has labels too, but few for its length, or with headings between them.
+    headings = sum(line.startswith("#") for line in lines[first:])
+    if len(turns) * _LONGEST_TURN < len(lines) - first or headings * 3 >= len(turns):
+        return False
+    recurring = [count for count in counts.values() if count > 1]
+    if len(recurring) > 1 and sum(recurring) * 2 >= len(turns):
+        return first <= _LONGEST_PREAMBLE or len(turns) * _LONGEST_TURN >= len(lines)
     if len(turns) == 1:
         return len(lines) == 1
-    has_title = all(len(line) < 80 for line, _ in lines[:first]) and first <= 4
-    is_dense = len(turns) * 2 >= len(lines) - first
-    return (has_title and is_dense) or (first == 0 and (len(counts) > 1 or len(turns) > 2))
+    has_only_title = first <= 4 and not any(line.endswith(".") for line in lines[:first])
+    return has_only_title or (first <= _LONGEST_PREAMBLE and len(turns) * 2 >= len(lines))
 
 
 def read(reading: Reading) -> Iterator[Draft]:
@@ -70,7 +76,8 @@ def read(reading: Reading) -> Iterator[Draft]:
     turns = _turns(reading, openings(), names)
     first = list(islice(turns, 2))
     # Known by how it begins, so that a longer copy under another name adds only what is new.
-    name = f"transcript/{digest([(folded(who), clean(text)) for who, text, _ in first])[:12]}"
+    opening = " ".join(f"{folded(who)} {text}" for who, text, _ in first)
+    name = f"transcript/{fingerprint(opening)[:12]}"
     private = True if names & ASSISTANTS and names & HUMANS else None
     for speaker, text, time in chain(first, turns):
         yield Draft(Speaker(speaker), text, name, None, time, private, (reading.source.path.stem,))
@@ -108,8 +115,12 @@ def _names(openings: Iterable[_Opening], me: list[str]) -> set[str]:
     counts = Counter(opening.name for opening in openings)
     sure = {folded(label) for label in counts if is_name(label, me)}
     # Handles in lower case: a hard wrap also leaves a word and a colon at the start of a line.
-    handles = {label for label in counts if may_be_name(label) and " " not in label}
+    handles = {label for label in counts if may_be_name(label) and _is_handle(label)}
     is_lower_case = all(label.islower() for label in counts if folded(label) in sure)
     if is_lower_case and (sure or len(handles) > 1):
         return sure | set(map(folded, handles))
     return sure | {folded(label) for label in handles if counts[label] > 1}
+
+
+def _is_handle(label: str) -> bool:
+    return " " not in label or (label.islower() and label.count(" ") == 1)

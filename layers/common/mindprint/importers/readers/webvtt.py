@@ -2,18 +2,18 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from mindprint.importers.drafts import Draft, Speaker, clean
+from mindprint.importers.drafts import Draft, Speaker, fingerprint
 from mindprint.importers.readers.labels import is_name
 from mindprint.importers.reading import Reading
 from mindprint.importers.speakers import UNKNOWN
-from mindprint.storage.record import digest
 
 _CLOCK = r"(?:\d+:)?\d{1,2}:\d{1,2}[.,]\d{1,3}"
 _TIMING = re.compile(rf"\s*({_CLOCK})\s*-->\s*({_CLOCK})")
-_VOICE = re.compile(r"<v(?:\.[^\s>]*)?[ \t]+([^>]+)>")
+_VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^>]+)>")
 _TAG = re.compile(r"</?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}")
 _LABEL = re.compile(r"(?:>>\s*|-\s*)?\[?(?P<name>[^:\[\]]{1,60})\]?:\s+(?P<text>.*)")
 _ENDS_SENTENCE = re.compile(r"""[.!?…。！？]["'”’)\]]*$""")
@@ -22,6 +22,7 @@ _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION)\b")
 _MESSAGE_CHARACTERS = 1500
 _PAUSE_SECONDS = 5
 _ROLLING_SECONDS = 0.1
+_MOST_CUES = 0.75
 
 
 @dataclass
@@ -49,9 +50,9 @@ def fits(head: str) -> bool:
 def read(reading: Reading) -> Iterator[Draft]:
     turns: list[_Turn] = []
     latest: dict[str, _Turn] = {}
-    name = ""
-    for start, end, speaker, text in _lines_said(_cues(reading.lines()), reading):
-        name = name or f"captions/{digest(start, end, clean(text))[:12]}"
+    name, labels = "", _speaker_labels(reading)
+    for start, end, speaker, text in _lines_said(reading, labels):
+        name = name or f"captions/{fingerprint(text, start, end)[:12]}"
         turn = latest.get(speaker)
         if turn and turn.goes_on_at(start, interrupted=turn is not turns[-1]):
             turn.text, turn.end = f"{turn.text} {text}", end
@@ -86,13 +87,35 @@ def _payload(blocks: list[list[str]]) -> list[str]:
     return [line for block in (blocks[0], *later) for line in block]
 
 
-def _lines_said(
-    cues: Iterable[tuple[float, float, list[str]]], reading: Reading
-) -> Iterator[tuple[float, float, str, str]]:
+def _speaker_labels(reading: Reading) -> set[str]:
+    """A recorder that names most cues does so by whatever people called themselves."""
+    opening: Counter[str] = Counter()
+    names: set[str] = set()
+    after_a_sentence: set[str] = set()
+    cues, last = 0, "."
+    for _, _, payload in _cues(reading.lines()):
+        lines = [_plain(line) for line in payload] or [""]
+        labels = [found["name"] if (found := _LABEL.match(line)) else "" for line in lines]
+        names |= {label for label in labels if label and is_name(label, reading.options.me)}
+        if labels[0]:
+            opening[labels[0]] += 1
+            if _ENDS_SENTENCE.search(last):
+                after_a_sentence.add(labels[0])
+        cues, last = cues + 1, lines[-1]
+    if opening.total() < max(2, cues * _MOST_CUES):
+        return names
+    return names | after_a_sentence | {label for label, count in opening.items() if count > 1}
+
+
+def _plain(markup: str) -> str:
+    return " ".join(html.unescape(_TAG.sub("", markup)).split())
+
+
+def _lines_said(reading: Reading, labels: set[str]) -> Iterator[tuple[float, float, str, str]]:
     shown: list[tuple[str, str]] = []
     shown_until, labelled = -1.0, UNKNOWN
-    for start, end, payload in cues:
-        lines = list(_voiced(payload, labelled, reading.options.me))
+    for start, end, payload in _cues(reading.lines()):
+        lines = list(_voiced(payload, labelled, labels))
         if lines and not any(map(_VOICE.search, payload)):
             labelled = lines[-1][0]
         fresh = _unseen(shown, lines) if start - shown_until < _ROLLING_SECONDS else lines
@@ -102,16 +125,16 @@ def _lines_said(
         shown, shown_until = lines or shown, end
 
 
-def _voiced(payload: list[str], speaker: str, me: list[str]) -> Iterator[tuple[str, str]]:
+def _voiced(payload: list[str], speaker: str, labels: set[str]) -> Iterator[tuple[str, str]]:
     """A voice tag holds for its cue; a `Name:` holds until the next one."""
     is_tagged = False
     for line in payload:
         for place, piece in enumerate(_VOICE.split(line)):
             if place % 2:
-                speaker, is_tagged = html.unescape(piece).strip(), True
+                speaker, is_tagged = _plain(piece), True
                 continue
-            text = " ".join(html.unescape(_TAG.sub("", piece)).split())
-            if not is_tagged and (label := _LABEL.match(text)) and is_name(label["name"], me):
+            text = _plain(piece)
+            if not is_tagged and (label := _LABEL.match(text)) and label["name"] in labels:
                 speaker, text = label["name"].strip(), label["text"]
             if text:
                 yield speaker, text

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, time
 from pathlib import PurePosixPath
 
-from mindprint.importers.drafts import Draft, Speaker, clean
+from mindprint.importers.drafts import Draft, Speaker, fingerprint
 from mindprint.importers.reading import Reading
 from mindprint.importers.times import Calendar
-from mindprint.storage.record import digest
 
 _AFTERNOON = "pm|nachm|abends|ip|em|du|ös|ch|μμ|下午|晚上|中午|傍晚|午後|오후|م"
 _MORNING = "am|vorm|morgens|ap|fm|de|öö|sa|πμ|上午|凌晨|早上|清晨|午前|오전|ص"
@@ -86,7 +85,7 @@ def read(reading: Reading) -> Iterator[Draft]:
             # day of a chat is known by its first message.
             day = when.date()
             if day not in days:
-                days[day] = f"whatsapp/{day}/{digest(when, clean(text))[:8]}"
+                days[day] = f"whatsapp/{day}/{fingerprint(text, when)[:8]}"
             yield Draft(Speaker(name), text, days[day], None, when, True, (chat,))
 
 
