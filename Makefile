@@ -3,7 +3,7 @@ UV := .tools/bin/uv
 BIN := .venv/bin
 INSTALL := $(UV) pip install --quiet --python $(BIN)/python --constraint requirements.lock
 
-.PHONY: demo test lint format lock
+.PHONY: demo test lint format lock services services-stop
 
 demo: .venv/.runtime ## Learn from the bundled messages and show the result
 	@$(BIN)/mindprint demo
@@ -20,6 +20,12 @@ lint: .venv/.dev ## Run ruff, mypy and import-linter
 format: .venv/.dev
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
+
+services: ## Install and start OpenSearch for the tests (needs micromamba)
+	scripts/services start
+
+services-stop:
+	scripts/services stop
 
 lock: $(UV) ## Pin the dependencies of pyproject.toml
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-annotate --extra aws \

@@ -16,6 +16,8 @@ from tests.support.loopback import serving
 from tests.support.model_server import ModelServer
 from tests.support.scripted_engine import ScriptedEngine
 
+pytest_plugins = ["tests.support.opensearch"]
+
 # Names a real DynamoDB endpoint for the contract suite; its credentials are then left alone.
 REAL_DYNAMODB = os.environ.get("TEST_DYNAMODB_ENDPOINT")
 

@@ -50,6 +50,7 @@ class ModelServer:
             "judge_entry": [{"reasoning": "", "verdict": "unrelated"}],
             "judge_stance": [{"reasoning": "", "stance": "unrelated"}],
             "classify_move": [{"reasoning": "", "kind": "move"}],
+            "profile_voice": [{"reasoning": "", "profile": None}],
             "refine_template": [{"template": None}],
         }
 

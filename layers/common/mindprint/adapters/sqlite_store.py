@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mindprint.adapters.sqlite_database import Database
-from mindprint.errors import Conflict
+from mindprint.errors import Conflict, Unavailable
 from mindprint.ports.store import ANY, Row, Write, check_commit
 
 _MIGRATIONS = [
@@ -45,6 +45,14 @@ class SqliteStore:
         with self._database.transaction() as connection:
             for write in writes:
                 _apply(connection, write)
+
+    def scrub(self) -> None:
+        """Deleted rows are zeroed as they go, but the log keeps old pages until it is emptied."""
+        with self._database.connected() as connection:
+            if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise Unavailable(
+                    "Another program is reading the data folder. Close it, and retry."
+                )
 
     def close(self) -> None:
         self._database.close()

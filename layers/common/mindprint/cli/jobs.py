@@ -8,7 +8,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from mindprint.cli.output import console, counted, note, plain, show
 from mindprint.client.backend import Backend
-from mindprint.errors import Unavailable
+from mindprint.errors import NotFound, Unavailable
 from mindprint.jobs.status import JobView
 
 _CARRY_ON = "Everything is stored. Run the same command, or `mindprint retry`, to carry on."
@@ -34,6 +34,8 @@ def follow(backend: Backend, job_ids: Sequence[str]) -> JobView:
         except KeyboardInterrupt:
             note(f"Stopped. {_CARRY_ON}")
             raise typer.Exit(130) from None
+        except NotFound:
+            raise NotFound("Everything was forgotten while this ran, so it has stopped.") from None
         except Unavailable as error:
             raise type(error)(f"{error} {_CARRY_ON}") from None
 

@@ -23,6 +23,7 @@ from mindprint.messages.records import (
 from mindprint.services import Services
 from mindprint.storage.partition import Fetched
 from mindprint.storage.record import ordered_id
+from mindprint.voice.hearing import unhear
 
 Given = TypeVar("Given", MessageIn, EntryIn)
 
@@ -101,13 +102,13 @@ class _Filing:
 
     def _fetch(self) -> Fetched:
         items = [*map(Message.key_of, self._messages), *map(SuppliedEntry.key_of, self._entries)]
-        conversations = [_conversation_key(each) for each in (*self._messages, *self._entries)]
+        conversations = [Conversation.key_of(each.partition("/")[0]) for each in self._messages]
         return self._known.records.fetch(
             [
                 *items,
                 *conversations,
                 *map(Failure.key_of, items),
-                *map(Tombstone.key_of, items + conversations),
+                *map(Tombstone.key_of, items),
             ]
         )
 
@@ -118,29 +119,29 @@ class _Filing:
             (record_id, given)
             for record_id, given in items.items()
             if not self._stored.get(Tombstone, kind.key_of(record_id))
-            and not self._stored.get(Tombstone, _conversation_key(record_id))
         ]
 
     def _message(
         self, record_id: str, given: MessageIn, now: datetime
     ) -> tuple[Message | None, Message]:
         own = is_own(given.speaker, self._marker.me)
-        if old := self._stored.get(Message, record_id):
-            if not self._marker.names_principal and given.speaker == old.speaker:
-                own = old.own
-            return old, old.but(
-                speaker=given.speaker,
-                text=given.text,
-                time=given.time or old.time,
-                own=own,
-                private=old.private if given.private is None else given.private,
-            )
         digest = record_id.partition("/")[0]
         conversation = (
             self._conversations.get(digest)
             or self._stored.get(Conversation, digest)
             or Conversation(id=digest)
         )
+        if given.private and not conversation.has_private:
+            conversation = self._conversations[digest] = conversation.but(has_private=True)
+        if old := self._stored.get(Message, record_id):
+            if not self._marker.names_principal and given.speaker == old.speaker:
+                own = old.own
+            return old, old.with_text(given.text).but(
+                speaker=given.speaker,
+                time=given.time or old.time,
+                own=own,
+                private=old.private if given.private is None else given.private,
+            )
         self._conversations[digest] = conversation.followed_by(record_id)
         return None, Message(
             id=record_id,
@@ -179,11 +180,21 @@ class _Filing:
                 if old.key in (statement.source, statement.origin)
             ][:RETRACTED_AT_ONCE]
             if stale:
+                self._keep_out_rejected(stale, old)
                 retract(known, {statement.id for statement in stale})
                 if isinstance(old, Message) and isinstance(new, Message):
                     self._reconsider([each for each in stale if each.origin != old.key], old, new)
                 return True
+            if isinstance(old, Message) and old.own and unhear(known, old.conversation, [old.id]):
+                return True
         return False
+
+    def _keep_out_rejected(self, stale: list[Statement], old: Message | SuppliedEntry) -> None:
+        """A rejection goes with its entry, so it is noted on the words that survive the edit."""
+        rejected = (each for each in self._known.entries_from(old.key) if each.ruling == "rejected")
+        quotes = [s.quote for each in rejected for s in each.statements if s.quote and s in stale]
+        if quotes and isinstance(old, Message):
+            self._known.also(self._known.records.put(old.with_forgotten(quotes)))
 
     def _reconsider(self, supplied: list[Statement], old: Message, new: Message) -> None:
         """A caller's entry about an edited message stays only if its footing in the text does."""
@@ -194,7 +205,3 @@ class _Filing:
                 self._known.also(records.put(lesson))
             else:
                 self._known.also(records.discard(statement.origin))
-
-
-def _conversation_key(item_id: str) -> str:
-    return Conversation.key_of(item_id.partition("/")[0])

@@ -1,9 +1,10 @@
 """Takes statements back, with all that was derived from them."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from mindprint.entries.records import Entry
 from mindprint.knowledge.revision import Knowledge
+from mindprint.patterns.records import Observation
 from mindprint.patterns.rules import free_slug, without
 
 # Each may rewrite an entry, the entries that it superseded and a pattern, all in one commit.
@@ -16,10 +17,17 @@ def retract(known: Knowledge, statement_ids: Collection[str]) -> None:
         entry = known.entries[entry_id]
         left = [each for each in entry.statements if each.id not in statement_ids]
         if len(left) < len(entry.statements):
-            _shrink(known, entry, entry.but(statements=left) if left else None)
+            rest = entry.but(statements=left) if left else None
+            # The principal edits wording in place, so their correction may hold its words too.
+            if rest and rest.correction and set(rest.correction.edited_from) & set(statement_ids):
+                rest = rest.but(correction=None)
+            _shrink(known, entry, rest)
+    retract_observations(known, lambda observation: observation.id in statement_ids)
 
+
+def retract_observations(known: Knowledge, unwanted: Callable[[Observation], bool]) -> None:
     for pattern in list(known.patterns.values()):
-        rest = without(pattern, lambda observation: observation.id in statement_ids)
+        rest = without(pattern, unwanted)
         if rest is pattern:
             continue
         if rest is None or rest.slug != pattern.slug:

@@ -6,7 +6,7 @@ from mindprint.entries.records import Setting, Statement, Wording
 from mindprint.entries.tasks import Draft
 from mindprint.learning.windows import Window
 from mindprint.messages.inputs import EntryIn
-from mindprint.messages.records import Message, SuppliedEntry
+from mindprint.messages.records import Conversation, Message, SuppliedEntry
 from mindprint.storage.record import digest
 from mindprint.text.masking import mask
 from mindprint.text.quotes import QuoteChecker
@@ -26,6 +26,8 @@ class Finding:
     slug: str | None
     move: str | None
     entry_id: str | None = None
+    is_forgotten: bool = False
+    """It quotes words whose entry the principal has had forgotten."""
 
 
 def from_draft(draft: Draft, window: Window) -> Finding | None:
@@ -59,11 +61,20 @@ def from_draft(draft: Draft, window: Window) -> Finding | None:
         time=message.time,
         private=message.private,
     )
-    return Finding(statement, _given(draft.reasoning_pattern), _move(draft))
+    slug = _given(draft.reasoning_pattern)
+    return Finding(statement, slug, _move(draft), is_forgotten=message.has_forgotten(quote))
 
 
-def from_supplied(supplied: SuppliedEntry, message: Message | None) -> Finding:
+def from_supplied(
+    supplied: SuppliedEntry, message: Message | None, conversation: Conversation | None
+) -> Finding:
     given = supplied.given
+    if message:
+        private = message.private or bool(given.private)
+    elif given.private is None:
+        private = bool(conversation and conversation.has_private)
+    else:
+        private = given.private
     quote = None
     if message and message.own and given.quote:
         quote = QuoteChecker(message.text).exact(given.quote)
@@ -78,9 +89,10 @@ def from_supplied(supplied: SuppliedEntry, message: Message | None) -> Finding:
         message_id=given.message_id,
         quote=quote,
         time=message.time if message else given.time or supplied.received_at,
-        private=bool(given.private or (message and message.private)),
+        private=private,
     )
-    return Finding(statement, given.reasoning_pattern, _move(given), given.id)
+    is_forgotten = bool(message and quote and message.has_forgotten(quote))
+    return Finding(statement, given.reasoning_pattern, _move(given), given.id, is_forgotten)
 
 
 def _is_echo(quote: str, message: Message, window: Window) -> bool:

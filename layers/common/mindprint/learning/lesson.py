@@ -8,11 +8,12 @@ from mindprint.jobs.records import Job, Lesson
 from mindprint.knowledge.revision import Knowledge, revise
 from mindprint.learning.findings import Finding, from_draft, from_supplied
 from mindprint.learning.windows import Window, next_window
-from mindprint.messages.records import Message, SuppliedEntry, Tombstone
+from mindprint.messages.records import Conversation, Message, SuppliedEntry, Tombstone
 from mindprint.patterns.absorb import absorb_observation
 from mindprint.patterns.listing import seen_by
 from mindprint.patterns.records import Observation
 from mindprint.services import Services
+from mindprint.voice.hearing import LESSON_PREFIX, hear, plan_hearing
 
 # Each may write its entry, three that it supersedes and a pattern, all in one commit.
 _FINDINGS_AT_ONCE = 12
@@ -25,6 +26,7 @@ class _Reading:
     finished: int
     """How many of the lesson's items this reading deals with to their end."""
     next_offset: int = 0
+    last_read: Message | None = None
     ungrounded: int = 0
     warnings: list[str] = field(default_factory=list)
 
@@ -37,6 +39,10 @@ def learn_next_window(services: Services, principal: str, lesson_id: str) -> Non
     def decide(known: Knowledge) -> list[Finding]:
         lesson = known.records.get(Lesson, lesson_id)
         if lesson is None:
+            return []
+        if lesson.keys[0].startswith(LESSON_PREFIX):
+            hear(known, lesson.keys[0])
+            known.also(known.records.delete(lesson))
             return []
         is_supplied = lesson.keys[0].startswith(SuppliedEntry.key_of(""))
         reading = _read_supplied(known, lesson) if is_supplied else _read(known, lesson, extracted)
@@ -74,7 +80,12 @@ def _read(known: Knowledge, lesson: Lesson, extracted: dict[str, list[Draft]]) -
         extracted[read] = _extract(known, window)
     checked = [from_draft(draft, window) for draft in extracted[read]]
     findings = [finding for finding in checked if finding]
-    reading = _Reading(findings, len(window.own) - bool(window.next_offset), window.next_offset)
+    reading = _Reading(
+        findings=[each for each in findings if not each.is_forgotten],
+        finished=len(window.own) - bool(window.next_offset),
+        next_offset=window.next_offset,
+        last_read=window.own[-1],
+    )
     if ungrounded := len(checked) - len(findings):
         reading.ungrounded = ungrounded
         reading.warnings.append(
@@ -99,13 +110,18 @@ def _read_supplied(known: Knowledge, lesson: Lesson) -> _Reading:
     stored = known.records.fetch(keys).rows
     supplied = [SuppliedEntry.from_row(stored[key]) for key in keys if key in stored]
     sources = [each.source for each in supplied]
-    cited = known.records.fetch([*sources, *map(Tombstone.key_of, sources)])
+    conversations = [Conversation.key_of(each.conversation) for each in supplied]
+    cited = known.records.fetch([*sources, *conversations, *map(Tombstone.key_of, sources)])
     reading = _Reading([], finished=len(keys))
     for each in supplied:
         if cited.get(Tombstone, each.source):
             known.also(known.records.discard(each.key))
             continue
-        finding = from_supplied(each, cited.get(Message, each.cited_message or ""))
+        message = cited.get(Message, each.cited_message or "")
+        finding = from_supplied(each, message, cited.get(Conversation, each.conversation))
+        if finding.is_forgotten:
+            known.also(known.records.discard(each.key))
+            continue
         reading.findings.append(finding)
         if each.given.quote and not finding.statement.quote:
             reading.warnings.append(
@@ -140,4 +156,6 @@ def _move_on(known: Knowledge, lesson: Lesson, reading: _Reading) -> None:
     records = known.records
     rest = lesson.but(keys=lesson.keys[reading.finished :], offset=reading.next_offset, attempts=0)
     known.also(records.put(rest) if rest.keys else records.delete(lesson))
+    if reading.last_read and not rest.keys:
+        plan_hearing(known, lesson, reading.last_read)
     known.tally.update(learned=reading.finished, ungrounded=reading.ungrounded)

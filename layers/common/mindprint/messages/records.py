@@ -1,5 +1,6 @@
 """Messages and supplied entries as they are kept: all else can be derived from these again."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -25,6 +26,28 @@ class Message(Record):
     """Its place in the conversation, in order of arrival."""
     previous: list[str]
     """The ids of the few messages before it, oldest first."""
+    forgotten: list[tuple[int, int]] = []
+    """Stretches of the text whose entry was forgotten. Nothing is learned from them again."""
+
+    @property
+    def conversation(self) -> str:
+        """The digest of its conversation's id."""
+        return self.id.partition("/")[0]
+
+    def with_forgotten(self, quotes: Iterable[str]) -> "Message":
+        found = (match for each in quotes for match in re.finditer(re.escape(each), self.text))
+        return self.but(forgotten=sorted({*self.forgotten, *(match.span() for match in found)}))
+
+    def has_forgotten(self, quote: str) -> bool:
+        start = self.text.find(quote)
+        return any(start < end and begin < start + len(quote) for begin, end in self.forgotten)
+
+    def with_text(self, text: str) -> "Message":
+        """A forgotten stretch that is still in the edited text stays forgotten."""
+        if text == self.text:
+            return self
+        stretches = [self.text[begin:end] for begin, end in self.forgotten]
+        return self.but(text=text, forgotten=[]).with_forgotten(stretches)
 
 
 class Conversation(Record):
@@ -34,6 +57,8 @@ class Conversation(Record):
 
     length: int = 0
     latest: list[str] = []
+    has_private: bool = False
+    """Then an entry that names only the conversation may rest on private words."""
 
     def followed_by(self, message_id: str) -> "Conversation":
         return self.but(length=self.length + 1, latest=[*self.latest, message_id][-CONTEXT_TURNS:])
@@ -46,6 +71,11 @@ class SuppliedEntry(Record):
 
     given: EntryIn
     received_at: datetime
+
+    @property
+    def conversation(self) -> str:
+        """The digest of its conversation's id; with none, of the default one's."""
+        return self.id.partition("/")[0]
 
     @property
     def cited_message(self) -> str | None:
@@ -65,7 +95,7 @@ class SuppliedEntry(Record):
 
 
 class Tombstone(Record):
-    """Keeps a forgotten message, supplied entry or conversation out. Its id is that one's key."""
+    """Keeps a forgotten message or supplied entry from coming back. Its id is that one's key."""
 
     kind = "tombstone"
 

@@ -18,11 +18,15 @@ _SECRET = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_LABEL = r"(?:pass(?:word|code|phrase|wd)|pin|secret|token|(?:api|access|secret)[ _-]?key)"
-# After "is", only a value with a digit or a symbol counts: "the password is weak" holds no secret.
+_PASSWORD = "pass(?:word|code|phrase|wd)"
+_LABEL = rf"(?:{_PASSWORD}|secret|token|(?:api|access|secret)[ _-]?key)"
+# Except after "=", only a value with a digit or a symbol counts: "the password is weak" has none.
 _LABELLED = re.compile(
-    rf"""((?<![a-z]){_LABEL}["']?(?:[ ]?=[ ]?|:[ ]?(?=\S*[\d!@#$%^&*_])
-    |[ ](?:is|was|to)[ ](?=\S*[\d!@#$%^&*])|[ ](?=\S*\d)))(?!\[)\S{{3,}}[^\s.,;]""",
+    rf"""((?<![a-z])(?:
+        {_LABEL}["']?[ ]?=[ ]?
+      | (?:{_LABEL}["']?(?::[ ]?|[ ]is[ ]|[ ]was[ ])|{_PASSWORD}[ ](?:to[ ])?)(?=\S*[\d!@#$%^&*_])
+      | pin(?:[ ]code)?(?::|[ ]is|[ ]was)?[ ](?=\d{{4,8}}\b(?!\.\d))
+    ))(?!\[)\S{{3,}}[^\s.,;]""",
     re.IGNORECASE | re.VERBOSE,
 )
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})*\.[^\W\d_]{2,}")

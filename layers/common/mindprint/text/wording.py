@@ -12,7 +12,7 @@ _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]{{1,40}}")
 _SLUG_WORDS, _SLUG_CHARACTERS = 6, 60
 _SLUG_FILLER = frozenset(
-    "a an and are as at be by for from i in is it its of on or s sake that the their them they "
+    "a an and are as at be by from i in is it its of on or s sake that the their them they "
     "this to we when with".split()
 )
 
@@ -50,7 +50,9 @@ def clip(text: str, characters: int) -> str:
 def slug_of(text: str) -> str:
     words = re.findall(r"[^\W_]+", text.casefold().replace("'", ""))
     kept = [word for word in words if word not in _SLUG_FILLER] or words
-    return "-".join(kept[:_SLUG_WORDS])[:_SLUG_CHARACTERS].strip("-") or "pattern"
+    return (
+        "-".join(kept[:_SLUG_WORDS])[:_SLUG_CHARACTERS].strip("-").removesuffix("-for") or "pattern"
+    )
 
 
 def script_of(text: str) -> str:

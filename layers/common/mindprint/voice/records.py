@@ -1,17 +1,38 @@
-"""The voice profile."""
+"""The voice profile, and which conversations have been heard."""
 
-from mindprint.storage.record import Record
+from mindprint.storage.record import Record, Value
 
 VOICE_ID = "voice"
+
+
+class Profile(Value):
+    text: str = ""
+    measures: dict[str, int] = {}
+    worded_from: list[str] = []
+    """The conversations that changed the text, and whose words may be in it."""
 
 
 class Voice(Record):
     kind = "voice"
 
     id: str = VOICE_ID
-    profile: str = ""
-    shareable: str = ""
-    """The profile as learned from public messages alone."""
+    whole: Profile = Profile()
+    public: Profile = Profile()
+    """Learned apart, from public messages alone, so that no private word can be in it."""
+    to_hear_again: list[str] = []
+    """Conversations from which a text that had to be dropped is being rebuilt."""
 
     def as_seen(self, *, sees_private: bool) -> str:
-        return self.profile if sees_private else self.shareable
+        return (self.whole if sees_private else self.public).text
+
+
+class Hearing(Record):
+    """What one conversation gave to the voice. Its id is the conversation's digest."""
+
+    kind = "hearing"
+
+    day: str
+    """Of the message that prompted it."""
+    messages: list[str]
+    whole: dict[str, int]
+    public: dict[str, int]

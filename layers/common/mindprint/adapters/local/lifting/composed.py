@@ -30,6 +30,10 @@ class Move:
         return f"For the sake of {self.gain}, {course.chosen} instead of {course.over}."
 
     @property
+    def name(self) -> str:
+        return f"{self.gain} over {self.cost}" if self.cost else f"{self.course} for {self.gain}"
+
+    @property
     def opposite(self) -> "Move | None":
         if self.cost:
             return Move(gain=self.cost, cost=self.gain)
@@ -50,6 +54,11 @@ def composed_stance(pattern: str, observation: str) -> Stance | None:
 def is_composed(text: str) -> bool:
     """Whether the local engine composed this sentence, which makes it a move by construction."""
     return text in _moves()
+
+
+def composed_name(text: str) -> str | None:
+    """A few words to make its slug from, if the sentence is a composed one."""
+    return move.name if (move := _moves().get(text)) else None
 
 
 @cache

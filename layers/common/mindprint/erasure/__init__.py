@@ -1,0 +1,1 @@
+"""Forgetting: a message, a conversation, an entry or everything, with all that was derived."""

@@ -1,0 +1,102 @@
+"""Forgetting, from the request to the files.
+
+The request is stored first. Its caller carries it out while there is time, and a worker finishes
+it after a crash or a time-out, ahead of all other work.
+"""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+
+from mindprint.erasure.copies import drop_copies, drop_holdings
+from mindprint.erasure.everything import forget_page
+from mindprint.erasure.records import Erasure
+from mindprint.erasure.selective import forget_entry, forget_messages
+from mindprint.errors import Unavailable
+from mindprint.jobs import waiting
+from mindprint.jobs.records import Lesson
+from mindprint.knowledge.revision import Knowledge, revise
+from mindprint.learning.lesson import learn_next_window
+from mindprint.ports.clock import seconds_left
+from mindprint.retrieval.projection import catch_up
+from mindprint.services import Services
+from mindprint.storage.partition import retrying
+from mindprint.voice.hearing import REBUILDING
+
+_SECONDS_FOR_A_STEP = 8
+
+
+@dataclass(frozen=True)
+class Outcome:
+    is_done: bool
+    counts: dict[str, int]
+
+
+def forget(services: Services, principal: str, request: Erasure) -> Outcome:
+    """The same request again carries on where the first has come to."""
+    records = services.records(principal)
+    same = (
+        e for e in records.all(Erasure) if (e.what, e.subject) == (request.what, request.subject)
+    )
+    erasure = next(same, request)
+    if erasure is request:
+        retrying(
+            lambda: records.commit(records.overwrite(request), waiting.marking(services, principal))
+        )
+    while current := records.get(Erasure, erasure.id):
+        erasure = current
+        if seconds_left() < _SECONDS_FOR_A_STEP:
+            waiting.wake(services, principal)
+            return Outcome(False, erasure.counts)
+        advance_erasure(services, principal)
+    # The forgetting is complete. If the model is down, the voice is rebuilt later.
+    with suppress(Unavailable):
+        for lesson in records.all(Lesson, f"{REBUILDING}/"):
+            learn_next_window(services, principal, lesson.id)
+    waiting.wake(services, principal)
+    return Outcome(True, erasure.counts)
+
+
+def advance_erasure(services: Services, principal: str) -> bool:
+    """Take a step. False if there is nothing to forget."""
+    return retrying(lambda: _step(services, principal))
+
+
+def _step(services: Services, principal: str) -> bool:
+    records = services.records(principal)
+    erasure = records.first(Erasure)
+    if erasure is None:
+        return False
+    if erasure.is_clearing_up:
+        _clear_up(services, principal, erasure)
+    elif erasure.what != "everything":
+        revise(services, principal, lambda known: _forget_some(known, erasure.id))
+    elif not forget_page(records, erasure):
+        records.commit(records.put(erasure.but(is_clearing_up=True)))
+    return True
+
+
+def _forget_some(known: Knowledge, erasure_id: str) -> None:
+    erasure = known.records.get(Erasure, erasure_id)
+    if erasure is None or erasure.is_clearing_up:
+        return
+    step = forget_entry if erasure.what == "entry" else forget_messages
+    did_some = step(known, erasure.subject)
+    counts = dict(Counter(erasure.counts) + known.tally)
+    known.also(known.records.put(erasure.but(counts=counts, is_clearing_up=not did_some)))
+
+
+def _clear_up(services: Services, principal: str, erasure: Erasure) -> None:
+    records = services.records(principal)
+    if erasure.what == "everything":
+        services.index.clear(principal)
+        drop_holdings(services, principal)
+    elif catch_up(services, principal):
+        return
+    else:
+        drop_copies(services, principal)
+    # A file keeps deleted text in its free pages and its log until it is told to let go.
+    for adapter in (services.store, services.index):
+        if scrub := getattr(adapter, "scrub", None):
+            scrub()
+    records.commit(records.delete(erasure))
