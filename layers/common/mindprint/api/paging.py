@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 class PageRequest(Request):
-    cursor: str | None = Field(default=None, max_length=1200)
+    cursor: str | None = Field(default=None, max_length=1500)
     limit: int = Field(default=200, ge=1, le=1000)
 
     @property
@@ -33,5 +33,8 @@ class PageRequest(Request):
         left = [item for item in items if after is None or id_of(item) > after]
         if len(left) <= self.limit:
             return left, None
-        last = id_of(left[self.limit - 1])
-        return left[: self.limit], base64.urlsafe_b64encode(last.encode()).decode().rstrip("=")
+        return left[: self.limit], cursor_for(id_of(left[self.limit - 1]))
+
+
+def cursor_for(last: str) -> str:
+    return base64.urlsafe_b64encode(last.encode()).decode().rstrip("=")

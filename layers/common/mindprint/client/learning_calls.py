@@ -45,9 +45,9 @@ class LearningCalls(Calls):
         """What is known, what is pending and what has failed."""
         return self._call(observe.STATUS)
 
-    def entries(self, status: str = "active") -> lists.EntryList:
+    def entries(self, status: str = "active", *, search: str = "") -> lists.EntryList:
         """Every entry. `status="all"` includes superseded ones."""
-        request = parse(lists.EntriesRequest, {"status": status})
+        request = parse(lists.EntriesRequest, {"status": status, "search": search})
         return every_page(self._backend, lists.ENTRIES, request, "entries")
 
     def patterns(self, status: str = "active") -> lists.PatternList:

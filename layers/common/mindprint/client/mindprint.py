@@ -6,6 +6,7 @@ from typing import Self
 from mindprint.client.answer_calls import AnswerCalls
 from mindprint.client.backend import open_backend
 from mindprint.client.data_calls import DataCalls
+from mindprint.client.import_calls import ImportCalls
 from mindprint.client.learning_calls import LearningCalls
 from mindprint.client.probe_calls import ProbeCalls
 from mindprint.client.recall_calls import RecallCalls
@@ -25,6 +26,7 @@ class Mindprint(
     UpkeepCalls,
     AnswerCalls,
     DataCalls,
+    ImportCalls,
 ):
     """One principal's memory. Its methods are named and shaped like the HTTP routes.
 

@@ -1,0 +1,70 @@
+"""Export and restore."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from mindprint.access.caller import Caller, Scope
+from mindprint.api.operation import Operation
+from mindprint.api.paging import PageRequest, cursor_for
+from mindprint.portability.archive import FORMAT, VERSION, Exported, check_version
+from mindprint.portability.export import export_page
+from mindprint.portability.restore import begin_restore, finish_restore, stage_part
+from mindprint.services import Services
+from mindprint.validation import Request
+
+MAX_PART_RECORDS = 1000
+
+
+class ExportPage(BaseModel):
+    format: str = FORMAT
+    version: int = VERSION
+    records: list[Exported]
+    next: str | None = None
+
+
+class RestoreRequest(Request):
+    format: str
+    version: int
+    part: int = Field(default=0, ge=0, lt=10**8, description="Parts are sent in order, from 0.")
+    records: list[Exported] | None = Field(
+        default=None,
+        max_length=MAX_PART_RECORDS,
+        description="Left out, a pending restore goes on.",
+    )
+    checksum: str | None = Field(
+        default=None, max_length=64, description="The whole export's. It marks the last part."
+    )
+
+
+class Restored(BaseModel):
+    status: Literal["staged", "pending", "done"]
+
+
+def _export(services: Services, caller: Caller, request: PageRequest) -> ExportPage:
+    """Everything of the principal, a page at a time."""
+    page = export_page(services, caller.principal, request.after, request.limit)
+    return ExportPage(records=page.records, next=page.next and cursor_for(page.next))
+
+
+def _restore(services: Services, caller: Caller, request: RestoreRequest) -> Restored:
+    """Take in one part of an export. Nothing changes until the last has arrived."""
+    check_version(request.format, request.version)
+    if request.records is not None:
+        stage_part(services, caller.principal, request.part, request.records)
+        if request.checksum is None:
+            return Restored(status="staged")
+        begin_restore(services, caller.principal, request.part + 1, request.checksum)
+    return Restored(status="done" if finish_restore(services, caller.principal) else "pending")
+
+
+EXPORT = Operation("GET", "/export", Scope.ADMIN, PageRequest, ExportPage, _export)
+RESTORE = Operation(
+    "POST",
+    "/restore",
+    Scope.ADMIN,
+    RestoreRequest,
+    Restored,
+    _restore,
+    lambda reply: reply.status != "done",
+)

@@ -1,0 +1,1 @@
+"""Export and restore: all of a principal, in one file that either store can read."""
