@@ -101,13 +101,12 @@ def _says_all(entry: ScoredEntry, message: MessageView) -> bool:
 def _entry(entry: ScoredEntry) -> str:
     """Their own words are added only where the entry's wording is not already those."""
     position, reasoning = clip(entry.position, _LONGEST_PART), clip(entry.reasoning, _LONGEST_PART)
-    text = f"({entry.time:%Y-%m-%d}) {position}"
+    text = f"({entry.time.date()}) {position}"
     if reasoning.rstrip(".") not in position:
         text += f" Why: {reasoning}"
-    quote = one_line(next((each.quote for each in entry.evidence if each.quote), ""))
-    known = set(text.lower().split())
-    words = quote.lower().split()
-    if 3 * sum(word not in known for word in words) > len(words):
+    quote = next((each.quote for each in entry.evidence if each.quote), "")
+    words = set(quote.split())
+    if 2 * len(words.difference(text.split())) > len(words):
         text += f' Their words: "{clip(quote, _LONGEST_PART)}"'
     return text
 
@@ -125,8 +124,8 @@ def _pattern(pattern: FittedPattern) -> str:
 
 def _message(message: MessageView, stems: Sequence[str]) -> str:
     who = "principal" if message.own else "someone else"
-    speaker = mask(message.speaker)
-    return f"({message.time:%Y-%m-%d}) {speaker} ({who}): {_best_passage(message.text, stems)}"
+    speaker = message.speaker if message.speaker.isalpha() else mask(message.speaker)
+    return f"({message.time.date()}) {speaker} ({who}): {_best_passage(message.text, stems)}"
 
 
 def _best_passage(text: str, stems: Sequence[str]) -> str:

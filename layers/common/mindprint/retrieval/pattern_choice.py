@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from mindprint.entries.records import Setting
+from mindprint.matching.vectors import StoredVector
 from mindprint.patterns.records import Pattern, Status, Variant
 from mindprint.patterns.views import pattern_view
+from mindprint.ports.embedder import Vectors
 from mindprint.retrieval.search import Found
 from mindprint.retrieval.views import Asker, FittedPattern, FittedVariant
 from mindprint.text.terms import terms
@@ -22,7 +25,7 @@ _NEGATIONS = frozenset("not no non outside except without other former".split())
 
 
 def choose_patterns(
-    active: Sequence[Pattern], found: Found, question: str = "", embedder: str = ""
+    active: Sequence[Pattern], found: Found, question: str, embedder: str
 ) -> list[Pattern]:
     return ranked_patterns(active, found, question, embedder)[:MAX_PATTERNS]
 
@@ -49,7 +52,7 @@ def ranked_patterns(
         nearest, second = sorted(signals, reverse=True)[:2]
         confirmed = _CONFIRMED * (pattern.status is Status.CONFIRMED)
         total = nearest + _FURTHER_HIT * second + _KEYWORDS * hints[pattern.slug] + confirmed
-        return total, pattern.observation_count
+        return total, len(pattern.observations)
 
     return sorted(patterns, key=merit, reverse=True)
 
@@ -67,10 +70,10 @@ def stems_of(question: str) -> list[str]:
 def fitted(pattern: Pattern, asker: Asker | None) -> FittedPattern:
     best, view = fitting_variant(pattern, asker), pattern_view(pattern)
     variants = [
-        FittedVariant(**dict(shown), fits=variant is best)
+        FittedVariant(**vars(shown), fits=variant is best)
         for variant, shown in zip(pattern.variants, view.variants, strict=True)
     ]
-    return FittedPattern(**{**dict(view), "variants": variants})
+    return FittedPattern(**{**vars(view), "variants": variants})
 
 
 def fitting_variant(pattern: Pattern, asker: Asker | None) -> Variant | None:
@@ -123,30 +126,30 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _template_similarity(pattern: Pattern, found: Found, embedder: str) -> float:
-    stored = pattern.vector
-    if found.vector is None or stored is None or not stored.is_for(embedder, pattern.template):
+    vector = _decoded(pattern.vector, embedder, pattern.template) if pattern.vector else None
+    if vector is None or found.vector is None or vector.shape != found.vector.shape:
         return 0
-    vector = stored.array()
-    return float(vector @ found.vector) if vector.shape == found.vector.shape else 0
+    return float(vector @ found.vector)
+
+
+@lru_cache(maxsize=256)
+def _decoded(stored: StoredVector, embedder: str, template: str) -> Vectors | None:
+    return stored.array() if stored.is_for(embedder, template) else None
 
 
 def _keyword_shares(patterns: Sequence[Pattern], stems: Sequence[str]) -> dict[str, float]:
     """By slug: the share of the question's words in its wording. A word is split among holders."""
-    texts = {
-        pattern.slug: " ".join(
-            text
-            for side in (pattern, *pattern.variants)
-            for text in (
-                "",
-                side.template,
-                *(e.text for e in side.observations[-_OBSERVATIONS_READ:]),
-            )
-        ).lower()
-        for pattern in patterns
-    }
+    texts = {pattern.slug: _wording(pattern) for pattern in patterns}
     shares = dict.fromkeys(texts, 0.0)
     for stem in stems:
         holders = [slug for slug, text in texts.items() if stem in text]
         for slug in holders:
             shares[slug] += 1 / len(holders) / len(stems)
     return shares
+
+
+def _wording(pattern: Pattern) -> str:
+    texts = ["", pattern.template, *(each.template for each in pattern.variants)]
+    for observations in (pattern.observations, *(each.observations for each in pattern.variants)):
+        texts += [each.text for each in observations[-_OBSERVATIONS_READ:]]
+    return " ".join(texts).lower()

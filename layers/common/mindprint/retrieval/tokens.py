@@ -1,14 +1,16 @@
 """Counts tokens without knowing the reader's tokenizer, erring on the high side."""
 
-import re
-
-# A byte-level tokenizer may spend a token on every byte of a script that it has seen little of,
-# and on every digit and mark. Only runs of Latin letters can be relied on to merge.
-_TOKEN = re.compile(rb" ?[A-Za-z](?:[aeiou][a-z]{0,2}|[a-z][aeiouy]|[a-z])?|[^ ]| (?= |\d)")
+_WHOLE = 20
+# Twentieths of a token for one byte. Tokenizers merge the letters that are common in English, and
+# fall back towards a token a byte for the rest: digits, marks, and every other script.
+_CHEAP = {b"ehnrst": 5, b"cdflo": 7, b"bgmpy": 9, b"aiuw": 11, b" ": 6, b"v": 14}
+_COSTS = bytes(
+    next((cost for group, cost in _CHEAP.items() if byte in group), _WHOLE) for byte in range(256)
+)
 
 
 def token_count(text: str) -> int:
-    return len(_TOKEN.findall(text.encode(errors="replace")))
+    return -(-sum(text.encode(errors="replace").translate(_COSTS)) // _WHOLE)
 
 
 def clipped_to(text: str, tokens: int) -> str:
