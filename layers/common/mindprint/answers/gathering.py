@@ -15,15 +15,15 @@ from mindprint.entries.records import Entry, Setting
 from mindprint.entries.rules import as_seen
 from mindprint.entries.views import entry_view
 from mindprint.messages.records import Message
-from mindprint.patterns.listing import tags_by_entry, visible_patterns
+from mindprint.patterns.listing import tags_by_entry
 from mindprint.patterns.records import Pattern, Status
 from mindprint.retrieval.pattern_choice import fit, fitted, fitting_variant, ranked_patterns
+from mindprint.retrieval.retrieve import active_patterns_and_voice
 from mindprint.retrieval.search import Found, search
 from mindprint.retrieval.views import MAX_QUESTION_CHARACTERS, Asker, MessageView, ScoredEntry
 from mindprint.services import Services
 from mindprint.text.terms import terms
 from mindprint.text.wording import clip
-from mindprint.voice.records import VOICE_ID, Voice
 
 _MOST_ENTRIES, _MOST_MESSAGES, _MOST_PATTERNS, _MOST_CASES = 20, 20, 14, 3
 # Other speakers' messages are found too, and dropped.
@@ -44,8 +44,7 @@ class Gathered:
 
 def gather(services: Services, caller: Caller, request: AskRequest) -> Gathered:
     searches = [search(services, caller, each, _MESSAGES_SEARCHED) for each in _queries(request)]
-    active = [each for each in visible_patterns(services, caller) if each.is_active]
-    voice = services.records(caller.principal).get(Voice, VOICE_ID) or Voice()
+    active, voice = active_patterns_and_voice(services, caller)
     gatherer = _Gatherer(services, caller, request, active, searches)
     # Without options or the `sources` scope, nothing that a message says could be passed on.
     messages = gatherer.own_messages() if request.options or caller.sees_sources else []
@@ -55,7 +54,7 @@ def gather(services: Services, caller: Caller, request: AskRequest) -> Gathered:
     said = [*gatherer.of_entries(messages, made), *gatherer.of_messages(messages, made)]
     return Gathered(
         [*sorted(said, key=lambda each: each.when or ()), *gatherer.of_patterns()],
-        voice.as_seen(sees_private=caller.sees_private),
+        voice,
         list(dict.fromkeys(warning for found in searches for warning in found.warnings)),
     )
 

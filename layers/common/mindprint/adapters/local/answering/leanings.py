@@ -46,17 +46,29 @@ _VERDICT = re.compile(
     |distracting|overwhelming|stressful|frustrating|unappealing|unpleasant|uninteresting|disgusting
     |off-putting|confusing|overrated|awful|terrible|horrible|harmful
     |a[ ](?:waste|mistake|bad[ ]idea)
-    |allerg(?:y|ies)|intoleran(?:t|ce)|too[ ]\w+|(?:is|are)[ ](?:bad|wrong|out)
+    |allerg(?:y|ies)|intoleran(?:t|ce)|too[ ]\w+|(?<=it[ ])(?:hard|difficult)|
+    (?:is|are)[ ](?:bad|wrong|out)
     |(?:gives?|makes?)[ ]me[ ](?:an?[ ]|feel[ ])?
         (?:headache|migraine|sick|ill|anxious|nause|dizzy)\w*
     )\b""",
     re.VERBOSE | re.IGNORECASE,
 )
 _STANDING = re.compile(
-    rf"""\b(?:{_LIKING}|{_AVERSION}|never|always|only|every|any|must|favou?rite|best|better[ ]than
-    |(?:I|we)[ ](?:\w+ly[ ])?(?:{_NOT}|(?:do|will|can)[ ]not|follow|need|keep
-        |have(?![ ](?:been|to)\b))
-    |I(?:'m|[ ]am)(?![ ]\w+ing\b))\b""",
+    rf"""(?:^\W*|\b(?:I|we)(?:'m|'ve|'re)?[ ](?:(?!would\b)[\w']+[ ]){{0,4}}?
+        |\b(?:s?he|they|user)[ ])
+        (?:(?!like[ ]to[ ](?:see|hear)){_LIKING}|{_AVERSION}|never|always|only|exclusively|insist\w*
+        |don't|do[ ]not|doesn't|does[ ]not|won't|will[ ]not|cannot|can't(?![ ](?:wait|believe))
+        |no[ ]longer|follows?|needs?|requires?|stick[ ](?:to|with))\b(?![ ](?:know|you|your)\b)
+    | \b(?:must|favou?rite|better[ ]than|(?:learn|work)s?[ ]best
+        |not[ ](?:for[ ]me|into)|prefer)\b
+    | ^(?:every|no)[ ]
+    | \bI(?:'m|[ ]am)[ ](?:not[ ])?(?:an?[ ]|on[ ]an?[ ]|\w+(?:ian|an|ic|-free)\b|[\w-]+\W*$)
+    | \bI[ ]have[ ](?!been|to\b|\w+ed\b)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_DECIDING = re.compile(
+    r"""\b(?:should\w*|let's|decided?|cho(?:se|ose)|(?:go|going|went)[ ]with|rather|instead|because
+    |(?:I|we)(?:'ll|[ ]will|[ ]think|[ ]believe|[ ]use))\b""",
     re.VERBOSE | re.IGNORECASE,
 )
 _FILLER = re.compile(
@@ -77,6 +89,7 @@ class Leanings:
     against: tuple[str, ...]
     is_standing: bool
     """Whether it is a taste, a rule or a trait, which holds beyond the case that it was said of."""
+    is_decision: bool
 
 
 def leanings(statement: str) -> Leanings:
@@ -91,7 +104,8 @@ def leanings(statement: str) -> Leanings:
         part = text[start : cue.start() if cue else None]
         if last == "clause" and (verdict := _VERDICT.search(part)):
             if subject := _trimmed(part[: verdict.start()]) or _trimmed(part[verdict.end() :]):
-                side, part, standing = -1, subject, True
+                side, part = -1, subject
+                standing = standing or bool(re.search(r"\b(?:I|me)\b", text))
         elif last == "against" and kind == "clause" and not _trimmed(part) and parts[1]:
             parts[-1].append(parts[1].pop())  # "Opera is not for me."
         trimmed = _trimmed(part)
@@ -101,7 +115,7 @@ def leanings(statement: str) -> Leanings:
         if cue and kind:
             side = _side_after(kind, side, adjoins=not trimmed and last == "against")
             start, last = cue.end(), kind
-    return Leanings(tuple(parts[1]), tuple(parts[-1]), standing)
+    return Leanings(tuple(parts[1]), tuple(parts[-1]), standing, bool(_DECIDING.search(text)))
 
 
 def _side_after(kind: str, side: int, *, adjoins: bool) -> int:

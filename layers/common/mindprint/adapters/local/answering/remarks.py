@@ -21,7 +21,7 @@ _TO_QUESTION, _TO_OPTIONS, _SHARED_WORD, _BIAS = 12.0, 15.0, 1.2, -8.6
 _OPEN_BIAS = -8.6
 _MOST_SHARED_WORDS = 2
 # A passing remark or a single decision says less of a new case than a taste or a rule does.
-_ONE_OFF, _FITS_ASKER = -2.5, 2.0
+_ONE_OFF, _IN_PASSING, _FITS_ASKER = -2.5, -5.0, 2.0
 _SAME_MATTER = 0.7
 _SHORTLIST = 8
 # In another language only shared words count, and half of the question's must be there.
@@ -49,10 +49,10 @@ class Remark:
     """The log-odds that it bears on the question."""
 
 
-def bearing_remarks(
+def weighed_remarks(
     question: str, options: Sequence[str], grounds: Sequence[Ground]
 ) -> list[Remark]:
-    """Best first. With no options, the question stands in for them."""
+    """The nearest few, best first. With no options, the question stands in for them."""
     # Once something is known to fit the asker, what was said for other settings is not for them.
     has_fit = any(each.fits_asker for each in grounds)
     said = [
@@ -67,8 +67,10 @@ def bearing_remarks(
     asked = embed([question, *options])
     vectors = embed([text for _, text in said])
     nearest = (vectors @ asked.T).max(axis=1).argsort()[::-1][:_SHORTLIST]
-    remarks = [_weighed(*said[at], vectors[at], question, options, asked) for at in nearest]
-    return sorted((each for each in remarks if each.bearing > 0), key=lambda each: -each.bearing)
+    remarks = [
+        _weighed(said[at][0], said[at][1], vectors[at], question, options, asked) for at in nearest
+    ]
+    return sorted(remarks, key=lambda each: -each.bearing)
 
 
 def _weighed(
@@ -100,7 +102,8 @@ def _weighed(
     )
     if not leaning.is_standing:
         is_elsewhere = similarity < _SAME_MATTER and _names_another_thing(text, whole, everything)
-        bearing = 0 if is_elsewhere else bearing + _ONE_OFF
+        is_decision = leaning.is_decision or ground.kind != "message"
+        bearing = 0 if is_elsewhere else bearing + (_ONE_OFF if is_decision else _IN_PASSING)
     return Remark(ground, text, leaning, vector, similarity, bearing)
 
 

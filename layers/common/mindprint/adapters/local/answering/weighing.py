@@ -6,6 +6,7 @@ data.
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,13 +15,15 @@ from mindprint.adapters.local.answering.leanings import leanings
 from mindprint.adapters.local.answering.questions import proposition
 from mindprint.adapters.local.answering.remarks import Remark
 from mindprint.adapters.local.embedder import LocalEmbedder
-from mindprint.adapters.local.entailment import CONTRADICTION, ENTAILMENT
+from mindprint.adapters.local.entailment import CONTRADICTION, ENTAILMENT, NEUTRAL
 from mindprint.ports.embedder import Vectors
 from mindprint.text.terms import terms
 
 _WELCOME = 0.42
 # For each side: the option involves it, is near it, and shares a word with it.
 _TOWARDS, _AGAINST = (0.17, 4.0, 0.6), (-0.28, -2.0, -1.6)
+# People like many things, so a liking bears less if no option is a case of it.
+_DOUBT_SLOPE, _MOST_DOUBT = 0.55, 4.0
 _DENIED = re.compile(
     r"\b\w+[- ](?:free|less)\b|\bnon-\w+"
     r"|\b(?:without|no|not|never|free (?:of|from)|instead of|rather than|avoid\w*)\b[^,.;]*",
@@ -33,24 +36,38 @@ _SAME_MATTER = 0.55
 _POLAR_LOG_ODDS = 3.0
 
 
-def suitability(remark: Remark, question: str, options: Sequence[str]) -> Vectors:
+@dataclass(frozen=True)
+class Weighing:
+    remark: Remark
+    scores: Vectors
+    """One for each option."""
+    bearing: float
+    """The remark's, now that the options have been read."""
+
+
+def weigh(remark: Remark, question: str, options: Sequence[str]) -> Weighing:
     towards, against = remark.leanings.towards, remark.leanings.against
     scores = _WELCOME * follows([(remark.text, f"I would like this: {each}") for each in options])
     affirmed = [_DENIED.sub(" ", each) for each in options]
+    embed, doubt = LocalEmbedder().embed, 0.0
     for parts, others, texts, weights in (
         (towards, against, options, _TOWARDS),
         (against, towards, affirmed, _AGAINST),
     ):
-        if parts:
-            embed = LocalEmbedder().embed
-            telling = set(terms(" ".join(parts))) - set(terms(" ".join([question, *others])))
-            signals = (
-                involves(options, parts),
-                (embed(texts) @ embed(parts).T).max(axis=1),
-                np.array([not telling.isdisjoint(terms(each)) for each in texts]),
-            )
-            scores = scores + sum(w * each for w, each in zip(weights, signals, strict=True))
-    return np.asarray(scores, dtype=np.float32)
+        if not parts:
+            continue
+        rows = entailment.logits([(each, _involving(parts)) for each in options])
+        telling = set(terms(" ".join(parts))) - set(terms(" ".join([question, *others])))
+        signals = (
+            rows[:, ENTAILMENT] - rows[:, CONTRADICTION],
+            (embed(texts) @ embed(parts).T).max(axis=1),
+            np.array([not telling.isdisjoint(terms(each)) for each in texts]),
+        )
+        scores = scores + sum(w * each for w, each in zip(weights, signals, strict=True))
+        if not against:
+            best = float((rows[:, ENTAILMENT] - rows[:, NEUTRAL]).max())
+            doubt = min(_MOST_DOUBT, max(0, -best * _DOUBT_SLOPE))
+    return Weighing(remark, np.asarray(scores, dtype=np.float32), remark.bearing - doubt)
 
 
 def assent(remark: Remark, question: str) -> float:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,10 +13,9 @@ from mindprint.adapters.local.answering.questions import (
     is_foreign,
     yes_and_no,
 )
-from mindprint.adapters.local.answering.remarks import Remark, bearing_remarks
-from mindprint.adapters.local.answering.weighing import assent, suitability
+from mindprint.adapters.local.answering.remarks import Remark, weighed_remarks
+from mindprint.adapters.local.answering.weighing import Weighing, assent, weigh
 from mindprint.answers.tasks import AnswerQuestion, Citation, Proposal
-from mindprint.ports.embedder import Vectors
 
 _NOTHING = Proposal(
     reasoning="Nothing bears on it.",
@@ -34,7 +34,7 @@ _SAME_MATTER = 0.6
 def solve(task: AnswerQuestion) -> Proposal:
     options = [each.text for each in task.options]
     polar = yes_and_no(options)
-    remarks = _leading(bearing_remarks(task.question, [] if polar else options, task.grounds))
+    remarks = _leading(weighed_remarks(task.question, [] if polar else options, task.grounds))
     if options and not is_foreign(" ".join([task.question, *options])):
         said = _chosen(remarks, task.question, options)
     else:
@@ -45,8 +45,8 @@ def solve(task: AnswerQuestion) -> Proposal:
 
 
 def _leading(remarks: Sequence[Remark]) -> list[Remark]:
-    """Those about as good as the best. Hearsay gives way to their own word."""
-    near = [each for each in remarks if each.bearing >= remarks[0].bearing - _NEAR_BEST]
+    """Those that bear, and about as well as the best. Hearsay gives way to their own word."""
+    near = [each for each in remarks if each.bearing > max(0, remarks[0].bearing - _NEAR_BEST)]
     return ([each for each in near if each.ground.kind != "reported"] or near)[:_MOST_REMARKS]
 
 
@@ -55,38 +55,42 @@ def _quoted(remarks: Sequence[Remark]) -> Proposal | None:
 
 
 def _chosen(remarks: Sequence[Remark], question: str, options: Sequence[str]) -> Proposal | None:
-    weighed = [(each, _scores(each, question, options)) for each in remarks]
-    telling = [(each, scores) for each, scores in weighed if np.ptp(scores) >= _LEAST_SPREAD]
-    current = [pair for pair in telling if not any(_overrules(other, pair) for other in telling)]
+    weighed = (_weighed(each, question, options) for each in remarks)
+    telling = [
+        each for each in weighed if each.bearing > 0 and np.ptp(each.scores) >= _LEAST_SPREAD
+    ]
+    current = [each for each in telling if not any(_overrules(other, each) for other in telling)]
     if not current:
         return None
-    best = current[0][0].bearing
-    total = np.sum([math.exp((e.bearing - best) / 2) * scores for e, scores in current], axis=0)
+    current.sort(key=lambda each: -each.bearing)
+    best = current[0].bearing
+    total = np.sum([math.exp((e.bearing - best) / 2) * e.scores for e in current], axis=0)
     choice = int(total.argmax())
-    cited = [each for each, scores in current if scores[choice] > scores.mean()]
+    cited = [each for each in current if each.scores[choice] > each.scores.mean()]
     if choice >= len(options) or not cited:
         return None
     share = 1 / float(np.exp(total - total[choice]).sum())
-    return _stated(cited, choice, share * _chance(cited[0].bearing))
+    return _stated([each.remark for each in cited], choice, share * _chance(cited[0].bearing))
 
 
-def _scores(remark: Remark, question: str, options: Sequence[str]) -> Vectors:
-    """A lone option is scored against doing nothing, which comes last."""
+def _weighed(remark: Remark, question: str, options: Sequence[str]) -> Weighing:
     if polar := yes_and_no(options):
         scores = np.zeros(len(options), dtype=np.float32)
         scores[list(polar)] = np.array([0.5, -0.5]) * assent(remark, question)
-        return scores
-    scores = suitability(remark, question, options)
-    return scores if len(options) > 1 else np.append(scores, np.float32(0))
+        return Weighing(remark, scores, remark.bearing)
+    weighing = weigh(remark, question, options)
+    if len(options) > 1:
+        return weighing
+    # A lone option is weighed against doing nothing.
+    return replace(weighing, scores=np.append(weighing.scores, np.float32(0)))
 
 
-def _overrules(later: tuple[Remark, Vectors], earlier: tuple[Remark, Vectors]) -> bool:
+def _overrules(new: Weighing, old: Weighing) -> bool:
     """A change of mind: a later remark on the same matter turns down the earlier one's choice."""
-    (new, new_scores), (old, old_scores) = later, earlier
     return bool(
-        new.ground.number > old.ground.number
-        and new.vector @ old.vector >= _SAME_MATTER
-        and new_scores[old_scores.argmax()] < new_scores.mean()
+        new.remark.ground.number > old.remark.ground.number
+        and new.remark.vector @ old.remark.vector >= _SAME_MATTER
+        and new.scores[old.scores.argmax()] < new.scores.mean()
     )
 
 
