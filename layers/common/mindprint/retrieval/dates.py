@@ -21,10 +21,10 @@ _MONTH = (
     r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 )
-_DAY, _YEAR = r"[0-3]?\d(?:st|nd|rd|th)?", r"(?:19|20)\d\d"
+_DAY, _YEAR = r"(?:0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th)?", r"(?:19|20)\d\d"
 _STATED = re.compile(
-    rf"""\b(?:(?P<iso>{_YEAR}-\d\d(?:-\d\d)?)
-    |(?P<lead>(?:in|of|during|since|last|this|early|late|mid)[ -])?
+    rf"""\b(?:(?P<iso>{_YEAR}-(?:0[1-9]|1[0-2])(?:-(?!00)\d\d)?)
+    |(?P<lead>(?:in|of|during|since|last|this(?!\ may)|early|late|mid)[ -])?
      (?:(?P<before>{_DAY})\ (?:of\ )?)?(?P<month>{_MONTH})\b\.?
      (?:\ (?P<after>{_DAY})\b)?(?:,?\ ?(?:of\ )?(?P<year>{_YEAR}))?
     |(?:in|of|during)\ (?P<whole_year>{_YEAR})(?!-\d))\b""",

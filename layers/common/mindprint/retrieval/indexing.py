@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mindprint.errors import Unavailable
+from mindprint.errors import BadReply, Unavailable
+from mindprint.ports.embedder import Embedder, Vectors
 from mindprint.ports.index import Document, Space, Survey
 from mindprint.retrieval.documents import Draft, draft_of
 from mindprint.retrieval.nomination import require_one_space
 from mindprint.services import Services
+
+_HARMLESS = "A note."
 
 
 def index_records(
@@ -35,11 +38,26 @@ def index_records(
         keys, rows = [key for key in keys if latest.get(key) != rows.get(key)], latest
 
 
-def _embedded(services: Services, drafts: list[Draft], beside: Survey | None) -> list[Document]:
-    if not drafts:
+def vectors_for(embedder: Embedder, groups: Sequence[Sequence[str]]) -> list[Vectors]:
+    """A group that the model refuses gets zeros, which leaves it to be found by keyword.
+
+    Otherwise one text would hold up all that come after it. A model that refuses anything raises.
+    """
+    if not groups:
         return []
-    vectors = services.embedder.embed([passage for each in drafts for passage in each.passages])
-    if beside:
-        require_one_space(beside, Space(services.embedder.name, vectors.shape[1]))
-    ends = np.cumsum([len(each.passages) for each in drafts])
-    return list(map(Draft.with_vectors, drafts, np.split(vectors, ends[:-1])))
+    try:
+        vectors = embedder.embed([text for group in groups for text in group])
+    except BadReply:
+        blank = embedder.embed([_HARMLESS]) * 0
+        if len(groups) == 1:
+            return [blank]
+        half = len(groups) // 2
+        return vectors_for(embedder, groups[:half]) + vectors_for(embedder, groups[half:])
+    return np.split(vectors, np.cumsum([len(group) for group in groups[:-1]], dtype=int))
+
+
+def _embedded(services: Services, drafts: list[Draft], beside: Survey | None) -> list[Document]:
+    vectors = vectors_for(services.embedder, [each.passages for each in drafts])
+    if beside and vectors:
+        require_one_space(beside, Space(services.embedder.name, vectors[0].shape[1]))
+    return list(map(Draft.with_vectors, drafts, vectors))

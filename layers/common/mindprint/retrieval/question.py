@@ -13,6 +13,8 @@ from mindprint.text.terms import STOP_WORDS, terms
 
 _MOST_WORDS, _MOST_NAMES, _MOST_PERIODS = 128, 24, 8
 _MOST_KEYWORDS = 24
+# As a share of the rarest word's weight. It keeps a match of common words from counting as full.
+_DOUBT = 0.5
 # Others address a speaker by name, so as a keyword it finds the wrong side of the conversation.
 _SPEAKER_AS_KEYWORD = 0.2
 _TO_THE_PRINCIPAL = re.compile(r"\b(?:I|[Mm][ey]|[Ww]e|[Oo]ur|us|[Yy]our?)\b")
@@ -66,7 +68,7 @@ class Question:
         )
 
     def keywords(self, census: Census, reading: Reading) -> dict[int, float]:
-        """The rarest words that occur at all, with weights that add up to 1."""
+        """The rarest words that occur at all, with weights that add up to less than 1."""
         rarity = {
             word: math.log(1 + (census.documents - holding + 0.5) / (holding + 0.5))
             * (_SPEAKER_AS_KEYWORD if word in reading.speaker_words else 1)
@@ -74,7 +76,7 @@ class Question:
             if (holding := census.holding.get(word))
         }
         kept = sorted(rarity, key=lambda word: -rarity[word])[:_MOST_KEYWORDS]
-        total = sum(rarity[word] for word in kept)
+        total = sum(rarity[word] for word in kept) + _DOUBT * math.log(1 + census.documents)
         return {word: rarity[word] / total for word in kept}
 
     def share_found(self, census: Census) -> float:

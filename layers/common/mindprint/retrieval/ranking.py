@@ -21,25 +21,25 @@ from mindprint.retrieval.question import Reading
 Scores = NDArray[np.float64]
 
 WEIGHTS = {
-    "meaning": 3.2,
-    "keywords": 2.2,
-    "keywords_nearby": 2.4,
+    "meaning": 2.9,
+    "keywords": 2.6,
+    "keywords_nearby": 3.2,
     "neighbours": 0.15,
-    "answers_a_match": 0.45,
-    "conversation": 0.6,
-    "speaker": 1.3,
-    "first_speaker": 1.0,
-    "date": 2.6,
+    "answers_a_match": 0.5,
+    "conversation": 0.8,
+    "speaker": 1.6,
+    "first_speaker": 0.9,
+    "date": 3.3,
     "tells_when": 1.4,
     "tells_time": 0.5,
-    "substance": 0.4,
-    "asks": -0.5,
+    "substance": 0.5,
+    "asks": -0.6,
 }
 # Not fitted, since no question in LoCoMo is put to the principal.
 _OWN_WORDS = 0.5
 # One speaker's run of notes or commits says less about each of them than a dialogue does.
 _MONOLOGUE = 0.25
-_MEANING, _KEYWORDS = 3.5, 2.0
+_MEANING, _KEYWORDS = 3.5, 2.7
 _SATURATION, _LENGTH_EFFECT = 1.2, 0.4  # BM25's k1 and b.
 _BACKGROUND_RANK = 60
 _SUBSTANTIAL_WORDS = 25

@@ -18,7 +18,7 @@ from mindprint.matching.vectors import StoredVector
 from mindprint.messages.records import Message
 from mindprint.patterns.records import Pattern
 from mindprint.ports.store import Row
-from mindprint.retrieval.indexing import index_records
+from mindprint.retrieval.indexing import index_records, vectors_for
 from mindprint.retrieval.records import ONLY, Indexed, Rebuild
 from mindprint.services import Services
 from mindprint.storage.record import Record, ordered_id
@@ -76,9 +76,9 @@ def _reembed(
     rows = _next_rows(kind, services, principal, rebuild)
     stored = [kind.from_row(row) for row in rows]
     texts = [matched_text(each) for each in stored]
-    vectors = list(services.embedder.embed(texts)) if texts else []
+    vectors = vectors_for(services.embedder, [[text] for text in texts])
     writes = [
-        records.put(each.but(vector=StoredVector.of(model, text, vector)))
+        records.put(each.but(vector=StoredVector.of(model, text, vector[0])))
         for each, text, vector in zip(stored, texts, vectors, strict=True)
     ]
     if head:

@@ -8,7 +8,7 @@ from mindprint.text.sentences import passages
 from mindprint.text.terms import terms
 
 RERANKED = 25
-# The model sees one message alone, so the first ranking, which knows the conversation, still counts.
+# The model sees one message alone, so the first ranking, which knows its context, still counts.
 _WEIGHT = 0.3
 _PASSAGE_CHARACTERS = 800
 

@@ -47,7 +47,7 @@ _DEFINITION = {
 _KNOWN = "known"
 _NO_INDEX = "index_not_found_exception"
 # This many times a selection's limit are scored exactly.
-_RESCORED = 5
+_RESCORED, _MOST_RESCORED = 5, 10_000
 # The smallest managed instances take 10 MB a request.
 _BULK_BYTES = 4_000_000
 _WRITE_SECONDS = 25
@@ -235,7 +235,8 @@ def _selecting(owner: str, query: Query, scripts: Scripts, selection: Selection)
         return {**body, "sort": ["_score", {"place": "desc"}]}
     exactly = {"script_score": {"query": {"match_all": {}}, "script": scripts.exact}}
     again = {"rescore_query": exactly, "query_weight": 0}
-    return {**body, "rescore": {"window_size": _RESCORED * selection.limit, "query": again}}
+    window = min(_RESCORED * selection.limit, _MOST_RESCORED)
+    return {**body, "rescore": {"window_size": window, "query": again}}
 
 
 def _buckets(reply: Json, name: str) -> dict[str, Json]:
