@@ -1,14 +1,17 @@
 """The `openai` engine, through the real SDK, against good and broken replies."""
 
 import json
+from importlib import import_module
 
 import pytest
 
 from mindprint import Mindprint, Unavailable
+from mindprint.api.operation import all_operations
 from mindprint.bundled import bundled_path
 from mindprint.errors import EmbedderChanged
 from mindprint.ports.clock import time_limit
-from tests.support.builders import draft, message
+from mindprint.ports.engine import Task
+from tests.support.builders import descendants, draft, message
 from tests.support.model_server import completion, http_error
 
 RENT = "We should rent the van because the route may not last."
@@ -148,14 +151,6 @@ def test_a_key_that_lies_in_the_environment_sends_nothing_anywhere(model_server,
 
 
 def test_every_task_has_a_prompt_that_names_its_fields_and_a_local_solver():
-    from importlib import import_module
-
-    from mindprint.api.operation import all_operations
-    from mindprint.ports.engine import Task
-
-    def descendants(kind):
-        return [each for child in kind.__subclasses__() for each in (child, *descendants(child))]
-
     all_operations()
     tasks = {each.name: each for each in descendants(Task) if hasattr(each, "name")}
     assert set(tasks) == {path.stem for path in bundled_path("prompts").glob("*.md")}

@@ -35,3 +35,15 @@ def test_the_python_class_reaches_a_served_memory_with_the_openai_engine(cli, mo
 
         assert (job.status, job.counts.new_entries) == ("done", 1)
         assert mind.retrieve("van?").entries[0].evidence[0].quote == RENT
+
+
+def test_the_demo_learns_and_answers_and_touches_nothing_of_the_users(cli, home, model_server):
+    shown = cli.json("demo")
+
+    assert len(shown["patterns"]) >= 3
+    assert [each["answer"]["basis"] for each in shown["exchanges"]] == [
+        "entry",
+        "pattern",
+        "unknown",
+    ]
+    assert (home.exists(), model_server.requests) == (False, [])

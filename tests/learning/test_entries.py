@@ -4,7 +4,7 @@ import pytest
 
 from mindprint import Unavailable
 from mindprint.entries.tasks import ExtractEntries, JudgeEntry
-from tests.support.builders import draft, entry, learned_patterns, message
+from tests.support.builders import draft, entry, learned_patterns, message, mind_on
 
 RENT = "We should rent the van because the route may not last."
 MOVE = "Pays more for the reversible option while the need is unproven"
@@ -202,3 +202,11 @@ def test_a_message_and_an_agents_entry_about_it_count_once(mind, engine):
     mind.observe([message(RENT, "m1")], [entry("Lease.", move=MOVE, message_id="m1", quote=RENT)])
 
     assert [(p.status, p.observation_count) for p in learned_patterns(mind)] == [("provisional", 1)]
+
+
+def test_an_entry_that_names_only_a_private_conversation_is_private(services, mind):
+    mind.observe([message("Hello.", conversation_id="dm", private=True)])
+
+    mind.observe(entries=[entry("Rent.", "a", conversation_id="dm"), entry("Bake rye.", "b")])
+
+    assert ids(mind_on(services, scopes={"read"})) == ["b"]

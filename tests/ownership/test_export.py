@@ -9,16 +9,16 @@ from mindprint import BadInput, Mindprint, Unavailable
 from mindprint.adapters.wiring.index import build as build_index
 from mindprint.api.operation import all_operations
 from mindprint.bundled import bundled_path
-from mindprint.entries.tasks import ExtractEntries
 from mindprint.jobs.intake import submit
 from mindprint.jobs.worker import work
+from mindprint.learning.relearn import start_relearning
 from mindprint.messages.inputs import MessageIn
 from mindprint.portability.archive import KINDS, Exported
 from mindprint.portability.restore import begin_restore, stage_part
 from mindprint.schedules.chore import all_chores
 from mindprint.settings import Settings
 from mindprint.storage.record import Record
-from tests.support.builders import entry, message, mind_on
+from tests.support.builders import descendants, entry, message, mind_on
 
 DEMO = [json.loads(line) for line in bundled_path("seeds/demo.jsonl").read_text().splitlines()]
 RENT = "We should rent the van because we need flexibility."
@@ -134,12 +134,9 @@ def test_an_export_is_of_one_revision(api, mind):
 
 
 def test_a_failed_export_leaves_the_earlier_file_and_a_new_one_is_for_its_owner_alone(
-    services, engine, file
+    services, file
 ):
     before = file.read_bytes()
-    engine.on(ExtractEntries, Unavailable("down"))
-    from mindprint.learning.relearn import start_relearning
-
     start_relearning(services, "me")
     with pytest.raises(Unavailable):
         mind_on(services).export(file)
@@ -159,9 +156,6 @@ def test_the_commands_carry_a_memory_to_a_server_and_back(cli, file, tmp_path):
 
 
 def test_every_kind_of_record_is_exported_or_left_out_for_a_reason():
-    def descendants(kind):
-        return [each for child in kind.__subclasses__() for each in (child, *descendants(child))]
-
     all_operations(), all_chores()
     kinds = {each.kind for each in descendants(Record) if each.__module__.startswith("mindprint.")}
     work_in_progress = {
@@ -174,7 +168,7 @@ def test_every_kind_of_record_is_exported_or_left_out_for_a_reason():
         "rebuild",
     }
     work_in_progress |= {"restore_part", "restoring", "retried", "trouble", "unfiled"}
-    derived_on_restore = {"head", "indexed"}
-    the_services_own = {"key", "principal", "round", "waiting"}
+    derived_on_restore = {"head", "indexed", "signal_reading", "signal_vectors"}
+    the_services_own = {"key", "principal", "round", "signal_lease", "waiting", "workspace"}
 
     assert kinds - work_in_progress - derived_on_restore - the_services_own == set(KINDS)

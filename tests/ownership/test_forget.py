@@ -7,6 +7,7 @@ import pytest
 
 from mindprint import BadInput, MindprintError, Unavailable
 from mindprint.access.caller import OWNER_SCOPES
+from mindprint.api.routes.forget import FORGET, ForgetRequest
 from mindprint.entries.tasks import ExtractEntries, JudgeEntry
 from mindprint.erasure.records import Erasure
 from mindprint.jobs.intake import submit
@@ -57,20 +58,14 @@ def test_the_text_is_gone_from_the_laptops_files(mind, home, what):
 
 
 def test_a_template_and_a_slug_that_came_from_it_are_rebuilt(services, mind, engine):
-    engine.on(JudgeStance, lambda task: {"reasoning": "", "stance": stance(task)})
+    def judge(task):
+        is_same = "small" in task.pattern
+        return {"reasoning": "", "stance": "aligned" if is_same else "unrelated"}
 
-    def stance(task):
-        return "aligned" if "small" in task.pattern else "unrelated"
-
-    moves = [
-        "Tests a zebra idea on a small scale",
-        "Tries things small",
-        "Starts with a small trial",
-    ]
+    engine.on(JudgeStance, judge)
+    moves = [f"Tries {what} on a small scale first" for what in ("a zebra plan", "a plan", "plans")]
     mind.observe(
-        entries=[
-            entry(f"Plan {n}.", f"e{n}", m, conversation_id=f"c{n}") for n, m in enumerate(moves)
-        ]
+        entries=[entry("Try.", move=m, conversation_id=f"c{n}") for n, m in enumerate(moves)]
     )
 
     mind.forget(conversation_id="c0")
@@ -212,8 +207,6 @@ def test_forgetting_everything_clears_the_tombstones_too(mind):
 
 
 def test_a_worker_finishes_what_a_call_had_no_time_for(services, mind):
-    from mindprint.api.routes.forget import FORGET, ForgetRequest
-
     mind.observe(CHAT)
     with time_limit(0):
         assert mind._backend.call(FORGET, ForgetRequest(conversation_id="a")).status == "pending"

@@ -64,3 +64,7 @@ def learned_patterns(mind):
         "control-frame-let-data-talk",
     )
     return [each for each in mind.patterns("all").patterns if each.slug not in seeds]
+
+
+def descendants(kind):
+    return [each for child in kind.__subclasses__() for each in (child, *descendants(child))]

@@ -1,5 +1,6 @@
 """The voice profile."""
 
+from mindprint import Mindprint
 from mindprint.entries.tasks import ExtractEntries
 from mindprint.voice.tasks import ConsolidateVoice, ProfileVoice
 from tests.support.builders import message, mind_on
@@ -121,8 +122,6 @@ def test_relearn_hears_everything_afresh(mind, engine):
 
 
 def test_the_openai_engine_profiles_the_voice(model_server, cli, home):
-    from mindprint import Mindprint
-
     model_server.on("profile_voice", update("Writes formally. Mail ana@example.com."))
     Mindprint(home).observe([said(FORMAL, "a")])
 

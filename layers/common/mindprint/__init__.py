@@ -1,6 +1,6 @@
 """Mindprint lets an agent answer for one person without putting words in their mouth.
 
-The names in `__all__` are the public surface. Every submodule is private and may change.
+The public surface is `__all__` here and in `mindprint.models`. Every other module is private.
 """
 
 from typing import TYPE_CHECKING

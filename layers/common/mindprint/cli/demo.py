@@ -6,25 +6,40 @@ from tempfile import TemporaryDirectory
 
 from pydantic import BaseModel
 
-from mindprint.api.routes.lists import PATTERNS, PatternsRequest
-from mindprint.api.routes.retrieve import RETRIEVE
+from mindprint.answers.views import Answer, AskRequest
+from mindprint.api.routes.ask import ASK
+from mindprint.api.routes.lists import PATTERNS, VOICE, PatternsRequest
 from mindprint.bundled import bundled_path
 from mindprint.cli.jobs import follow
 from mindprint.client.backend import open_backend
 from mindprint.jobs.status import JobView
 from mindprint.messages.inputs import MessageIn
 from mindprint.patterns.views import PatternView
-from mindprint.retrieval.views import Retrieval, RetrieveRequest
 from mindprint.settings import Settings
+from mindprint.validation import NoFields
 
 _SPEAKER = "Noor"
-_QUESTIONS = ("Should we switch to cheaper butter?",)
+_QUESTIONS = (
+    AskRequest(question="Should we switch to the cheaper butter?"),
+    AskRequest(
+        question="We need a bigger mixer for a wedding contract. What do we do?",
+        options=["Buy one outright", "Hire one for a short while and stay flexible"],
+    ),
+    AskRequest(question="Which football team do you support?"),
+)
+
+
+class Exchange(BaseModel):
+    question: str
+    options: list[str]
+    answer: Answer
 
 
 class Demonstration(BaseModel):
     job: JobView
     patterns: list[PatternView]
-    questions: dict[str, Retrieval]
+    voice: str
+    exchanges: list[Exchange]
 
 
 def demonstrate(principal: str | None) -> Demonstration:
@@ -39,7 +54,9 @@ def demonstrate(principal: str | None) -> Demonstration:
         return Demonstration(
             job=job,
             patterns=backend.call(PATTERNS, PatternsRequest(status="confirmed")).patterns,
-            questions={
-                each: backend.call(RETRIEVE, RetrieveRequest(question=each)) for each in _QUESTIONS
-            },
+            voice=backend.call(VOICE, NoFields()).voice,
+            exchanges=[
+                Exchange(question=q.question, options=q.options or [], answer=backend.call(ASK, q))
+                for q in _QUESTIONS
+            ],
         )

@@ -8,7 +8,6 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 
-from mindprint.erasure.copies import drop_copies, drop_holdings
 from mindprint.erasure.everything import forget_page
 from mindprint.erasure.records import Erasure
 from mindprint.erasure.selective import forget_entry, forget_messages
@@ -17,9 +16,11 @@ from mindprint.jobs import waiting
 from mindprint.jobs.records import Lesson
 from mindprint.knowledge.revision import Knowledge, revise
 from mindprint.learning.lesson import learn_next_window
+from mindprint.patterns.merge.history import scrub_merge_history
 from mindprint.ports.clock import seconds_left
 from mindprint.retrieval.projection import catch_up
 from mindprint.services import Services
+from mindprint.signals.holdings import forget_outside
 from mindprint.storage.partition import retrying
 from mindprint.voice.hearing import REBUILDING
 
@@ -90,11 +91,11 @@ def _clear_up(services: Services, principal: str, erasure: Erasure) -> None:
     records = services.records(principal)
     if erasure.what == "everything":
         services.index.clear(principal)
-        drop_holdings(services, principal)
+        forget_outside(services, principal)
     elif catch_up(services, principal):
         return
     else:
-        drop_copies(services, principal)
+        scrub_merge_history(services, principal)
     # A file keeps deleted text in its free pages and its log until it is told to let go.
     for adapter in (services.store, services.index):
         if scrub := getattr(adapter, "scrub", None):

@@ -32,6 +32,7 @@ _EXPORTED = {
         "question",
         "uncertainty",
     ),
+    "signals.records": ("graph_item", "signal_night", "signal_review", "signal_trace"),
     "voice.records": ("hearing", "voice"),
     "jobs.records": ("failure", "lesson"),
 }

@@ -3,7 +3,10 @@
 import re
 
 _MIN_PHONE_DIGITS, _MAX_PHONE_DIGITS = 9, 15
+_SHORTEST_TOKEN = 16
+_LABEL_WORDS = ("pass", "pin", "secret", "token", "key")
 
+_DIGIT = re.compile(r"\d")
 _SECRET = re.compile(
     r"""-----BEGIN\ [A-Z ]*PRIVATE\ KEY-----.*?(?:-----END\ [A-Z ]*PRIVATE\ KEY-----|\Z)
     | \b(?:sk|pk|rk|mp)[-_][A-Za-z0-9_-]{16,}
@@ -38,10 +41,17 @@ MASK = re.compile(r"\[(?:secret|email|phone)\]")
 
 
 def mask(text: str) -> str:
-    text = _SECRET.sub("[secret]", text)
-    text = _LABELLED.sub(r"\1[secret]", text)
-    text = _EMAIL.sub("[email]", text)
-    return _PHONE.sub(_phone, text)
+    # Retrieve masks on every call, so a pattern is skipped where a cheap test rules it out.
+    digits = len(_DIGIT.findall(text))
+    longest = max(map(len, text.split()), default=0)
+    if digits or longest >= _SHORTEST_TOKEN or "@" in text or "-----" in text:
+        text = _SECRET.sub("[secret]", text)
+    folded = text.casefold()
+    if any(word in folded for word in _LABEL_WORDS):
+        text = _LABELLED.sub(r"\1[secret]", text)
+    if "@" in text:
+        text = _EMAIL.sub("[email]", text)
+    return _PHONE.sub(_phone, text) if digits >= _MIN_PHONE_DIGITS else text
 
 
 def _phone(match: re.Match[str]) -> str:

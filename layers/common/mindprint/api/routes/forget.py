@@ -12,6 +12,7 @@ from mindprint.errors import NotFound
 from mindprint.messages.inputs import Name
 from mindprint.messages.records import conversation_digest, message_record_id
 from mindprint.services import Services
+from mindprint.signals.holdings import published_outside
 from mindprint.storage.record import digest, ordered_id
 from mindprint.validation import Request
 
@@ -54,7 +55,8 @@ class Forgotten(BaseModel):
 
 def _forget(services: Services, caller: Caller, request: ForgetRequest) -> Forgotten:
     """Forget a message, a conversation, an entry or everything, with all that was derived."""
-    published: list[Published] = []
+    # Read first: forgetting everything takes the record of it too.
+    outside = published_outside(services, caller.principal)
     outcome = forget(services, caller.principal, _erasure(request))
     counts = outcome.counts
     warnings = []
@@ -65,7 +67,7 @@ def _forget(services: Services, caller: Caller, request: ForgetRequest) -> Forgo
         messages=counts.get("messages", 0),
         entries=counts.get("entries", 0),
         patterns=counts.get("patterns", 0),
-        published=published,
+        published=[Published(kind=each.kind, text=each.text, graph=each.graph) for each in outside],
         warnings=warnings,
     )
 

@@ -25,9 +25,10 @@ def demo(principal: Principal = None, as_json: AsJson = False) -> None:
 
 
 def _render(shown: "Demonstration") -> Iterator["RenderableType"]:
+    from mindprint.cli.commands.ask import render_answer
     from mindprint.cli.jobs import render_job
     from mindprint.cli.output import plain
-    from mindprint.cli.rendering import heading, render_entry, render_pattern
+    from mindprint.cli.rendering import heading, render_pattern
 
     yield "These are chats of Noor, a fictional bakery owner, with her staff."
     yield from render_job(shown.job)
@@ -35,7 +36,11 @@ def _render(shown: "Demonstration") -> Iterator["RenderableType"]:
     yield heading("How she reasons")
     for pattern in shown.patterns:
         yield from render_pattern(pattern)
-    for question, retrieval in shown.questions.items():
-        yield heading(question)
-        yield from render_entry(retrieval.entries[0])
+    yield heading("How she sounds")
+    yield plain(f"{shown.voice}\n")
+    for exchange in shown.exchanges:
+        yield heading(exchange.question)
+        yield from (plain(f"  - {option}", "dim") for option in exchange.options)
+        yield from render_answer(exchange.answer)
+        yield ""
     yield plain("Now try your own: mindprint observe FILE --me NAME", "bold")

@@ -177,7 +177,9 @@ def _says_enough(position: str, reason: str) -> bool:
         return False
     # Beside a brief position a brief reason is whole. Beside a long one it is a stray fragment.
     least = 1 if word_count(position) <= _BRIEF_WORDS else _FEWEST_WORDS
-    return word_count(reason) >= _FEWEST_WORDS and (len(terms(reason)) >= least or weighs(reason))
+    if weighs(reason):
+        return word_count(reason) >= 2
+    return word_count(reason) >= _FEWEST_WORDS and len(terms(reason)) >= least
 
 
 def _is_thin(position: str) -> bool:
