@@ -17,6 +17,7 @@ from mindprint.probes.phrases import option_spelled_out
 from mindprint.probes.views import ProbeView, Turn
 
 _HELP = "Answer with a number or in your own words. `s` skips, `q` stops for now."
+_CONSENT_HELP = "Answer yes or no. `s` dismisses a question for good, `q` stops for now."
 _SKIP, _QUIT = ("s", "skip"), ("q", "quit", "exit", "pause")
 
 
@@ -38,18 +39,15 @@ def opening_body(path: Path | None) -> dict[str, Any]:
 def hold_dialogue(backend: Backend, opening: ConversationRequest, *, as_json: bool) -> None:
     out = console(stderr=as_json)
     asked: dict[str, str] = {}
-    warned: set[str] = set()
     request = opening
     while True:
         turn = backend.call(CONVERSATION, request)
         for warning in turn.warnings:
-            if warning not in warned:
-                warn(warning)
-        warned.update(turn.warnings)
+            warn(warning)
         if turn.probe is None or turn.status == "paused":
             break
         if request is opening:
-            out.print(plain(_HELP, "dim"))
+            out.print(plain(_CONSENT_HELP if turn.probe.needs_consent else _HELP, "dim"))
         if turn.probe.needs_consent:
             asked[turn.probe.field] = turn.probe.question
         for line in render_probe(turn.probe, turn.progress):
@@ -83,7 +81,7 @@ def _read_response(out: Console, probe: ProbeView) -> Response | None:
         if typed.casefold() in _SKIP:
             return Response(skip=True)
         if probe.needs_consent:
-            hint = "This one takes a plain yes or no. `s` dismisses it for good."
+            hint = _CONSENT_HELP
         elif count and typed.isdecimal():
             hint = f"The options run from 1 to {count}."
         elif len(typed) > LONGEST_ANSWER:

@@ -129,6 +129,8 @@ class Sitting:
                     self.warnings.append("An answer is kept, to be read when the model is back.")
                     return
                 chances = reading.chances_from(evidence.unread, read)
+                if chances is None:
+                    self.warnings.append("That answer pointed no clear way, so nothing moved.")
                 kept = evidence.but(unread=None, text=clip(evidence.text, _KEPT_CHARACTERS))
                 field = rules.with_evidence(field, kept, chances)
                 self._put(field)

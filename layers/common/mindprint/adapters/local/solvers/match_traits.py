@@ -4,6 +4,8 @@ The entailment model is poor at "does this follow?" between short descriptions, 
 of these rivals follows best?". The figures were set on the tuning part of `probe_reading`.
 """
 
+import re
+
 import numpy as np
 
 from mindprint.adapters.local.embedder import LocalEmbedder
@@ -12,6 +14,8 @@ from mindprint.ports.embedder import Vectors
 from mindprint.probes.phrases import spoken, traits_by_cue, traits_cued_by
 from mindprint.probes.tasks import Candidate, MatchTraits, Trait, TraitMatch, TraitMatches
 
+# The model finds a trait even in a name such as "a" or "23:00".
+_A_WORD = re.compile(r"[^\W\d_]{5}")
 _NEAREST = 5
 _RELATED = 0.25
 # A score is the log-odds of entailment against contradiction, plus so many times the cosine.
@@ -21,7 +25,12 @@ _CLEAR_LEAD, _NEAR_THE_TOP = 1.0, 4.0
 
 def solve(task: MatchTraits) -> TraitMatches:
     held = {each.name: traits_cued_by(each.name, task.traits) for each in task.candidates}
-    if unclear := [each for each in task.candidates if each.description or not held[each.name]]:
+    unclear = [
+        each
+        for each in task.candidates
+        if each.description or (not held[each.name] and _A_WORD.search(each.name))
+    ]
+    if unclear:
         vectors = LocalEmbedder().embed([each.description for each in task.traits])
         for each in unclear:
             held[each.name] = _judged(each, held[each.name], task.traits, vectors)
@@ -40,6 +49,7 @@ def _judged(
     entailed, leaning = _compared(
         candidate.description or f"I am {spoken(candidate.name)}.", traits, vectors
     )
+    leaning = leaning if candidate.description else []
     held: list[Trait] = []
     for group in (entailed, named, leaning, traits_by_cue(candidate, traits)):
         taken = {name for each in held for name in (each.name, *each.rivals)}

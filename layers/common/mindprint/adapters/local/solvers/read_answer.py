@@ -15,8 +15,9 @@ from mindprint.probes.phrases import yes_or_no
 from mindprint.probes.tasks import ReadAnswer, Reading
 
 _ON_THE_SUBJECT = 0.33
-# In log-odds of entailment against contradiction: statements this close to the best are as good.
-_AS_GOOD = 2.5
+# A score is the log-odds of entailment against contradiction, plus so many times the cosine.
+_COSINE_WEIGHT = 8
+_AS_GOOD = 3.5
 _NEAREST = 8
 
 _CLAUSE_END = re.compile(r"(?<=[.!?;])\s+|,?\s+(?:but|whereas|though)\s+", re.IGNORECASE)
@@ -59,7 +60,7 @@ def _agreed(question: str, answer: str, statements: list[str]) -> list[int]:
     cosines = vectors[1:] @ vectors[0]
     nearest = np.argsort(-cosines)[:_NEAREST]
     rows = logits([(answer, statements[at]) for at in nearest])
-    leans = rows[:, ENTAILMENT] - rows[:, CONTRADICTION]
+    leans = rows[:, ENTAILMENT] - rows[:, CONTRADICTION] + _COSINE_WEIGHT * cosines[nearest]
     is_entailed = rows[leans.argmax()].argmax() == ENTAILMENT
     best = nearest[leans > leans.max() - _AS_GOOD]
     if len(best) == len(nearest) or not (is_entailed or cosines.max() >= _ON_THE_SUBJECT):
