@@ -72,7 +72,8 @@ def from_supplied(
     if message:
         private = message.private or bool(given.private)
     elif given.private is None:
-        private = bool(conversation and conversation.has_private)
+        names_one = bool(given.conversation_id or given.message_id)
+        private = names_one and bool(conversation and conversation.has_private)
     else:
         private = given.private
     quote = None

@@ -50,9 +50,7 @@ def clip(text: str, characters: int) -> str:
 def slug_of(text: str) -> str:
     words = re.findall(r"[^\W_]+", text.casefold().replace("'", ""))
     kept = [word for word in words if word not in _SLUG_FILLER] or words
-    return (
-        "-".join(kept[:_SLUG_WORDS])[:_SLUG_CHARACTERS].strip("-").removesuffix("-for") or "pattern"
-    )
+    return "-".join(kept[:_SLUG_WORDS])[:_SLUG_CHARACTERS].strip("-") or "pattern"
 
 
 def script_of(text: str) -> str:
