@@ -12,6 +12,8 @@ from mindprint import __version__
 from mindprint.discovery import modules_of
 from mindprint.errors import BadInput, MindprintError
 
+_LISTED_FIRST = ("demo", "observe", "ask", "lists", "serve")
+
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
@@ -28,7 +30,11 @@ def build_app() -> typer.Typer:
             print(f"mindprint {__version__}")
             raise typer.Exit
 
-    for module in modules_of("mindprint.cli.commands"):
+    # The help lists its panels in the order that their first commands are added.
+    modules = {
+        each.__name__.rpartition(".")[2]: each for each in modules_of("mindprint.cli.commands")
+    }
+    for module in [*map(modules.pop, _LISTED_FIRST), *modules.values()]:
         app.add_typer(module.app)
     return app
 

@@ -50,7 +50,8 @@ def clip(text: str, characters: int) -> str:
 def slug_of(text: str) -> str:
     words = re.findall(r"[^\W_]+", text.casefold().replace("'", ""))
     kept = [word for word in words if word not in _SLUG_FILLER] or words
-    return "-".join(kept[:_SLUG_WORDS])[:_SLUG_CHARACTERS].strip("-") or "pattern"
+    slug = "-".join(kept[:_SLUG_WORDS])[:_SLUG_CHARACTERS].strip("-")
+    return slug.removeprefix("for-").removesuffix("-for") or "pattern"
 
 
 def script_of(text: str) -> str:
