@@ -7,8 +7,6 @@ from mindprint.adapters.laptop_index.index import LaptopIndex
 from mindprint.ports.embedder import normalised
 from mindprint.ports.index import MAX_COUNT, Census, Document, Query, Selection, Space, Survey
 
-pytest_plugins = ["tests.support.opensearch"]
-
 LARGEST_TERM = 2**32 - 1
 EAST, NORTH, UP = np.eye(3, 20, dtype=np.float32)
 ALL = Selection("message", 100)

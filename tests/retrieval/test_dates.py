@@ -46,6 +46,11 @@ def test_a_relative_date_counts_from_the_day_of_its_message(text, first, last):
     assert [date.fromordinal(each).isoformat() for each in span] == [first, last]
 
 
+def test_today_is_a_period_only_in_a_question_that_looks_back():
+    assert relative_periods("What did we agree today?", WEDNESDAY) == [Period(2024, 1, 10)]
+    assert relative_periods("What should I cook today?", WEDNESDAY) == []
+
+
 PIECES = "last next 999 0 31 years days ago week month year Feb 2023-02-31 2023-00-00 in of 2024"
 
 

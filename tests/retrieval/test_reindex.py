@@ -187,7 +187,11 @@ def test_the_route_only_opens_a_job_and_needs_the_admin_scope(api):
     assert api.call("GET", path, key).json["status"] == "done"
 
 
-def test_the_command_moves_a_memory_to_the_configured_embedder(services, cli):
-    mind_on(replace(services, embedder=WordEmbedder("first", 8))).observe([note("A puppy.", "pet")])
-    assert cli.json("reindex")["status"] == "done"
-    assert best(services, "dog") == "pet"
+def test_the_command_moves_every_principal_to_the_configured_embedder(services, cli):
+    for name in ("me", "bo"):
+        old = mind_on(replace(services, embedder=WordEmbedder("first", 8)), name)
+        old.observe([note("A puppy.", "pet")])
+    assert cli.json("reindex", "--all-principals")["status"] == "done"
+    for name in ("me", "bo"):
+        found = mind_on(services, name).retrieve("dog")
+        assert (found.messages[0].id, found.warnings) == ("pet", [])

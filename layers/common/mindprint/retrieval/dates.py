@@ -42,6 +42,7 @@ _ASKS_WHEN = re.compile(
     r"(?:^|[,.;?] )(?:since )?when (?:did|was|were|is|are|will|has|have|had|does|do)\b"
     r"|\bhow long\b|\b(?:what|which) (?:year|month|week|day|date)\b"
 )
+_LOOKS_BACK = re.compile(r"\b(?:did|was|were|said|happened|planned|decided)\b")
 _DURATION = re.compile(r"\b(?:days|weeks?|weekend|months?|years?|ago|recently|the other day)\b")
 
 
@@ -108,6 +109,9 @@ def relative_span(text: str, today: date) -> Span | None:
 def relative_periods(question: str, today: date) -> list[Period]:
     """A question's "last week", as its days; a longer span as its year, or its months."""
     first, last = relative_span(question, today) or (1, 0)
+    # "What should I cook today?" does not ask what was said today.
+    if last >= today.toordinal() and not _LOOKS_BACK.search(question.lower()):
+        return []
     days = [date.fromordinal(n) for n in range(max(1, first), min(last, date.max.toordinal()) + 1)]
     if len(days) <= 8:
         return [Period(day.year, day.month, day.day) for day in days]

@@ -137,14 +137,16 @@ def _warnings(services: Services, caller: Caller, nominees: Nominees, stored: Fe
         warnings.append("The search index is being rebuilt, so results may be incomplete.")
         if isinstance(trouble, EmbedderChanged):
             return [*warnings, "Searched by keyword only until that is done."]
-    elif (
-        not nominees.index_knows_them
-        and stored.get(Indexed, ONLY)
-        # The principal's first documents may have arrived during this search.
-        and not services.index.survey(caller.principal, (), include_private=False).is_known
-    ):
+    elif not nominees.index_knows_them and stored.get(Indexed, ONLY) and _is_lost(services, caller):
         raise Unavailable(
             "The search index is missing or was damaged. Nothing is lost: "
             "run `mindprint reindex` to rebuild it."
         )
     return [*warnings, f"Searched by keyword only. {trouble}"] if trouble else warnings
+
+
+def _is_lost(services: Services, caller: Caller) -> bool:
+    """Not if their first documents arrived during this search, or all was forgotten."""
+    records = services.records(caller.principal)
+    survey = services.index.survey(caller.principal, (), include_private=False)
+    return not survey.is_known and bool(records.first(Message) or records.first(Entry))

@@ -120,7 +120,6 @@ class LaptopIndex:
         return self._read(follow)
 
     def _read(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        """A damaged file is thrown away. The index then counts as lost, and is rebuilt."""
         with self._lock:
             self._notice_deletion()
             try:
@@ -128,18 +127,29 @@ class LaptopIndex:
                     self._file = self._file or self._path.stat().st_ino
                     return work(connection)
             except Unavailable as error:
-                if not any(sign in str(error.__cause__) for sign in _DAMAGED):
+                if not self._discard_if_damaged(error):
                     raise
-            self.close()
-            for suffix in ("", "-wal", "-shm"):
-                Path(f"{self._path}{suffix}").unlink(missing_ok=True)
             with self._reader.connected() as connection:
                 return work(connection)
 
     def _write(self, work: Callable[[sqlite3.Connection], None]) -> None:
         self._read(lambda connection: connection.execute("SELECT 1 FROM principals").fetchone())
-        with self._writer.transaction() as connection:
-            work(connection)
+        try:
+            with self._writer.transaction() as connection:
+                work(connection)
+        except Unavailable as error:
+            self._discard_if_damaged(error)
+            raise
+
+    def _discard_if_damaged(self, error: Unavailable) -> bool:
+        """The index then counts as lost, and is rebuilt from the store."""
+        if not any(sign in str(error.__cause__) for sign in _DAMAGED):
+            return False
+        with self._lock:
+            self.close()
+            for suffix in ("", "-wal", "-shm"):
+                Path(f"{self._path}{suffix}").unlink(missing_ok=True)
+        return True
 
     def _notice_deletion(self) -> None:
         """An open connection would go on using a file that no other process can see."""
