@@ -97,7 +97,8 @@ class Bert:
         states = states - states.mean(axis=-1, keepdims=True)
         states /= np.sqrt((states * states).mean(axis=-1, keepdims=True) + self._epsilon)
         states *= self._weights[f"{name}.LayerNorm.weight"]
-        return states + self._weights[f"{name}.LayerNorm.bias"]
+        states += self._weights[f"{name}.LayerNorm.bias"]
+        return states
 
 
 def _gelu(states: Vectors) -> Vectors:
