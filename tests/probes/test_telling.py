@@ -5,9 +5,11 @@ from dataclasses import replace
 import pytest
 
 from mindprint import Mindprint, Unavailable
+from mindprint.access.principals import all_principals
 from mindprint.api.operation import all_operations
 from mindprint.http.app import HttpApp
 from mindprint.probes.notices import deliver_overdue
+from mindprint.probes.questions import queue_question
 from mindprint.server.wsgi import as_wsgi
 from tests.support.builders import mind_on
 from tests.support.loopback import serving
@@ -78,3 +80,12 @@ def test_an_event_outlives_a_crash_after_the_commit(services, clock):
     clock.advance(minutes=2)
     deliver_overdue(services, "me")
     assert len(events) == 1
+
+
+def test_a_principal_known_only_by_probes_is_reached_by_the_schedules(services):
+    mind_on(services, "declared").conversation(SHARP)
+    mind_on(services, "doubted").conversation()
+    queue_question(services, "queued", module="night", key="k", text="Well?")
+    picker = mind_on(services, "picked")
+    picker.conversation(question_id=picker.questions().questions[0].id, response={"option": 0})
+    assert set(all_principals(services)) == {"declared", "doubted", "queued", "picked"}

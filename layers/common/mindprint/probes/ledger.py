@@ -1,5 +1,6 @@
 """Commits a turn: the session, its changed fields, the receipt, the log and the events, as one."""
 
+from mindprint.access.principals import listing
 from mindprint.ports.store import Write
 from mindprint.probes.notices import FIELD_CONFIRMED, deliver, notice
 from mindprint.probes.records import Activity, Happening, Receipt, Session
@@ -56,6 +57,8 @@ class Ledger:
         events = notice(self._services, FIELD_CONFIRMED, untold)
         if untold:
             writes.append(records.put(events))
+        if self._stored is None:
+            writes.append(listing(self._services, self._principal))
         records.commit(*writes, *self._field_writes(session), *self.writes)
 
         self._stored, self._version = session, _version_after(writes[0])

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from mindprint.access.principals import listing
 from mindprint.probes.notices import QUESTION_QUEUED, deliver, notice
 from mindprint.probes.records import Question, id_within, module_prefix
 from mindprint.services import Services
@@ -35,7 +36,7 @@ def queue_question(
     def attempt() -> Question | None:
         known = records.get(Question, question.id)
         if known is None:
-            records.commit(records.put(question), records.put(queued))
+            records.commit(records.put(question), records.put(queued), listing(services, principal))
         return known
 
     if known := retrying(attempt):

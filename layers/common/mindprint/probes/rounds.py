@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from mindprint.access.caller import Caller, Scope
+from mindprint.access.principals import listing
 from mindprint.errors import BadInput, Conflict, NotFound, Stale
 from mindprint.knowledge.revision import Knowledge, revise
-from mindprint.ports.store import Write
+from mindprint.ports.store import ANY, Write
 from mindprint.probes import doubts
 from mindprint.probes.agenda import Agenda, Item, read_agenda
 from mindprint.probes.declarations import YES_NO, Response
@@ -34,6 +35,7 @@ def next_round(services: Services, caller: Caller, module: str | None) -> Turn |
                 records.put(started),
                 *(records.put(q.but(served_at=now, session_id=started.id)) for q in questions),
                 _logged(services, caller, started, questions[0], [_asking(questions[0])]),
+                listing(services, caller.principal),
             )
             return _turn(started, due[0])
     return None
@@ -117,6 +119,8 @@ def _record(
         records.put(question),
         _logged(services, caller, started, question, _answering(question)),
     ]
+    if started.version is None:
+        writes.append(listing(services, caller.principal))
     if following:
         asked = following.question
         writes.append(_logged(services, caller, started, asked, [_asking(asked)]))
@@ -138,12 +142,13 @@ def _rule_on_pattern(
 ) -> None:
     def decide(known: Knowledge) -> bool:
         # `revise` tries the same writes again after a conflict, so they are checked here first.
-        keys = [write.key for write in writes]
+        guarded = [write for write in writes if write.expect != ANY]
+        keys = [write.key for write in guarded]
         versions = {key: row.version for key, row in known.records.fetch(keys).rows.items()}
         pattern = known.patterns.get(item.pattern.slug if item.pattern else "")
         if pattern is None or doubts.wording_of(pattern) != item.text:
             return False
-        if any(versions.get(write.key) != write.expect for write in writes):
+        if any(versions.get(write.key) != write.expect for write in guarded):
             return False
         known.put_pattern(doubts.ruled_on(pattern, answered))
         known.also(*writes)
