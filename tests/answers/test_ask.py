@@ -159,6 +159,14 @@ def test_yes_or_no_follows_a_decision_only_on_its_own_matter(mind, question, cho
     assert mind.ask(question, ["Yes", "No"]).choice == choice
 
 
+def test_small_talk_answers_a_question_of_fact_but_settles_no_choice(mind):
+    mind.observe([message("I live in Lisbon."), message("It was a real scary experience.")])
+
+    assert "I live in Lisbon." in mind.ask("Where do you live?").answer
+    films = ["A terrifying horror story", "A gentle comedy"]
+    assert mind.ask("Which intense film should we watch?", films).basis == "unknown"
+
+
 def test_a_later_remark_overrules_an_earlier_one(mind):
     mind.observe([message("I love eating shellfish."), message("I can't eat shellfish any more.")])
 

@@ -55,3 +55,16 @@ def test_any_text_can_be_read_and_no_part_is_invented(text):
 
     flat = " ".join(text.replace("’", "'").split())
     assert all(part in flat for part in (*found.towards, *found.against))
+
+
+@pytest.mark.parametrize(
+    ("text", "foreign"),
+    [
+        ("Does Ana eat meat? Yes No", False),
+        ("Café latte", False),
+        ("Ich mag das nicht.", True),
+        ("这个好吗", True),
+    ],
+)
+def test_a_text_is_foreign_only_on_evidence(text, foreign):
+    assert is_foreign(text) is foreign

@@ -1,6 +1,6 @@
 """Gathers all that an answer may rest on, as the caller may see it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, zip_longest
@@ -29,7 +29,9 @@ _MOST_ENTRIES, _MOST_MESSAGES, _MOST_PATTERNS, _MOST_CASES = 20, 20, 14, 3
 # Other speakers' messages are found too, and dropped.
 _MESSAGES_SEARCHED = 30
 _OPTION_SEARCHES = 4
-_LONGEST_PART = 600
+_LONGEST_PART, _LONGEST_CASE = 600, 240
+# With the prompt, about 6,000 tokens of English.
+_MOST_CHARACTERS = 20_000
 # A remark was never weighed as an entry is, so it counts as an entry of middling confidence.
 _MESSAGE_FIRMNESS = 0.7
 
@@ -51,12 +53,25 @@ def gather(services: Services, caller: Caller, request: AskRequest) -> Gathered:
     made = (
         entries_made_of(services, caller.principal, [m.key for m in messages]) if messages else []
     )
-    said = [*gatherer.of_entries(messages, made), *gatherer.of_messages(messages, made)]
+    kept = _within_budget(
+        gatherer.of_entries(messages, made),
+        gatherer.of_messages(messages, made),
+        gatherer.of_patterns(),
+    )
     return Gathered(
-        [*sorted(said, key=lambda each: each.when or ()), *gatherer.of_patterns()],
+        sorted(kept, key=lambda each: (each.when is None, each.when or ())),
         voice,
         list(dict.fromkeys(warning for found in searches for warning in found.warnings)),
     )
+
+
+def _within_budget(*rankings: Iterable[Support]) -> Iterator[Support]:
+    """The kinds take turns, so what is left out is the least relevant of each."""
+    room = _MOST_CHARACTERS
+    for support in chain(*zip_longest(*rankings)):
+        if support and (size := len(support.ground.model_dump_json(exclude_none=True))) <= room:
+            room -= size
+            yield support
 
 
 def _queries(request: AskRequest) -> list[str]:
@@ -119,7 +134,7 @@ class _Gatherer:
                         include={"conversation_id", "speaker", "time", "text", "own"}
                     ),
                 )
-                ground = Ground(kind="message", text=" ".join(said), date=f"{view.time:%Y-%m-%d}")
+                ground = Ground(kind="message", text="\n\n".join(said), date=f"{view.time:%Y-%m-%d}")
                 yield Support(ground, view, _MESSAGE_FIRMNESS, (message.time, message.position))
 
     def of_patterns(self) -> Iterator[Support]:
@@ -146,8 +161,8 @@ class _Gatherer:
                 text=template,
                 setting=described(variant.setting) if variant else None,
                 fits_asker=True if variant else None,
-                observations=[clip(each, _LONGEST_PART) for each in wordings],
-                cases=[clip(each.wording.text, _LONGEST_PART) for each in cases],
+                observations=[clip(each, _LONGEST_CASE) for each in wordings],
+                cases=[clip(each.wording.text, _LONGEST_CASE) for each in cases],
             )
             sources = len({each.source for each in seen}) + bool(pattern.endorsement)
             view = fitted(pattern, self.request.asker)

@@ -6,7 +6,7 @@ when it also tells the options apart: one follows from it and the rest go agains
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,7 +22,7 @@ _LEAST_GAP, _FULL_GAP = 1.5, 9.0
 # An act and its denial fall apart under almost any premise.
 _GAP_OF_ANY_DENIAL = 3.0
 _LEAST_NEARNESS = 1.5
-_MOVES_TRIED = 3
+_MOVES_TRIED, _LEAST_LEAD = 4, 1.0
 # A case may be near a question through its subject alone.
 _CASE_DISCOUNT = 0.06
 # With no options to tell apart, only a question near the move or one of its cases gets it.
@@ -50,7 +50,13 @@ def infer(question: str, options: Sequence[str], grounds: Sequence[Ground]) -> I
         ]
     else:
         found = [_recalled(move, question) for move in moves]
-    return max((e for e in found if e.bearing > 0), key=lambda each: each.bearing, default=None)
+    best = max(found, key=lambda each: each.bearing, default=None)
+    if best is None:
+        return None
+    # Two moves that pull different ways leave only the lead of the stronger.
+    rival = max([0, *(each.bearing for each in found if each.choice != best.choice)])
+    lead = best.bearing - rival - (_LEAST_LEAD if rival else 0)
+    return replace(best, bearing=lead) if lead > 0 else None
 
 
 def _nearness(move: Ground, question: str, options: Sequence[str]) -> float:

@@ -54,7 +54,7 @@ _VERDICT = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _STANDING = re.compile(
-    rf"""(?:^\W*|\b(?:I|we)(?:'m|'ve|'re)?[ ](?:(?!would\b)[\w']+[ ]){{0,4}}?
+    rf"""(?:^\W*(?:please[ ])?|\b(?:I|we)(?:'m|'ve|'re)?[ ](?:(?!would\b)[\w']+[ ]){{0,4}}?
         |\b(?:s?he|they|user)[ ])
         (?:(?!like[ ]to[ ](?:see|hear)){_LIKING}|{_AVERSION}|never|always|only|exclusively|insist\w*
         |don't|do[ ]not|doesn't|does[ ]not|won't|will[ ]not|cannot|can't(?![ ](?:wait|believe))

@@ -20,7 +20,10 @@ _ENGLISH = frozenset(
     "the and of to you we it that for with not should would what which how are have this my our "
     "your because than or at be can like prefer".split()
 )
-_FEWEST_WORDS_TO_TELL = 5
+_NOT_ENGLISH = frozenset(
+    "ich wir du der das und nicht ist ein eine oder je nous vous tu le les des est pas ou une el "
+    "los las la que por una es o di che non het een niet ik eu um uma nie jest".split()
+)
 
 
 def yes_and_no(options: Sequence[str]) -> tuple[int, int] | None:
@@ -67,5 +70,5 @@ def is_foreign(text: str) -> bool:
         return False
     if script_of(text) != "LATIN":
         return True
-    is_telling = len(words) >= _FEWEST_WORDS_TO_TELL or not "".join(words).isascii()
+    is_telling = sum(word in _NOT_ENGLISH or not word.isascii() for word in words) >= 2
     return is_telling and _ENGLISH.isdisjoint(words)

@@ -30,10 +30,12 @@ _ABOUT_OTHERS = re.compile(
     r"(?:(?:he|she|they|you|his|her|their|your)\b|(?:my|our) (?:\w+ ){1,2}(?:loves|likes|hates"
     r"|dislikes|prefers|enjoys|avoids|wants|thinks|says|said|doesn.t|can.t|is allergic|is veg)"
     r"|\w+ (?:loves|likes|hates|dislikes|prefers|enjoys|avoids|wants|thinks|says|said)\b"
-    r"|(?:if|suppose|imagine|pretend|please|recommend|suggest|tell me|give me|show me|write)\b)",
+    r"|(?:please )?"
+    r"(?:if|suppose|imagine|pretend|recommend|suggest|tell me|give me|show me|write)\b)",
     re.IGNORECASE,
 )
 _TURN_TO_SELF = re.compile(r"(?:\bbut|\band|\bso|;) (?=(?:I|we)\b)", re.IGNORECASE)
+_SELF = re.compile(r"\b(?:I|my|we|our)\b", re.IGNORECASE)
 _THING = re.compile(r"\b(the|this|that|an?|our) ((?:[\w-]+ ?){1,2})", re.IGNORECASE)
 
 
@@ -102,7 +104,9 @@ def _weighed(
     )
     if not leaning.is_standing:
         is_elsewhere = similarity < _SAME_MATTER and _names_another_thing(text, whole, everything)
-        is_decision = leaning.is_decision or ground.kind != "message"
+        # "I live in Lisbon" is said in passing, yet it has every word of "Where do you live?"
+        is_reply = bool(_SELF.search(text)) and set() < set(terms(question)) <= set(terms(text))
+        is_decision = leaning.is_decision or is_reply or ground.kind != "message"
         bearing = 0 if is_elsewhere else bearing + (_ONE_OFF if is_decision else _IN_PASSING)
     return Remark(ground, text, leaning, vector, similarity, bearing)
 

@@ -1,7 +1,7 @@
 """Chooses among options, or selects what to quote. It writes no answer of its own."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -28,15 +28,21 @@ _NOTHING = Proposal(
 # All of these are log-odds. A remark below _DIRECT gives way to a pattern that applies.
 _DIRECT, _NEAR_BEST, _LEAST_SPREAD = 4.0, 3.0, 1.5
 _MOST_REMARKS = 3
-_SAME_MATTER = 0.6
+_SAME_MATTER, _NEAR_SIMILARITY = 0.6, 0.08
+# Nothing checks that a remark on the question's subject answers it.
+_QUOTE_CERTAINTY = 0.7
 
 
 def solve(task: AnswerQuestion) -> Proposal:
     options = [each.text for each in task.options]
     polar = yes_and_no(options)
-    remarks = _leading(weighed_remarks(task.question, [] if polar else options, task.grounds))
-    if options and not is_foreign(" ".join([task.question, *options])):
-        said = _chosen(remarks, task.question, options)
+    weighed = weighed_remarks(task.question, [] if polar else options, task.grounds)
+    remarks = [each for each in weighed if each.bearing > 0]
+    if not remarks:
+        said = None
+    elif options and not is_foreign(" ".join([task.question, *options])):
+        least = remarks[0].bearing - _NEAR_BEST
+        said = _chosen(_leading(e for e in remarks if e.bearing > least), task.question, options)
     else:
         said = _quoted(remarks)
     if said and remarks[0].bearing >= _DIRECT:
@@ -44,14 +50,16 @@ def solve(task: AnswerQuestion) -> Proposal:
     return _inferred(task, options) or said or _NOTHING
 
 
-def _leading(remarks: Sequence[Remark]) -> list[Remark]:
-    """Those that bear, and about as well as the best. Hearsay gives way to their own word."""
-    near = [each for each in remarks if each.bearing > max(0, remarks[0].bearing - _NEAR_BEST)]
+def _leading(remarks: Iterable[Remark]) -> list[Remark]:
+    """The first few. Hearsay gives way to their own word."""
+    near = list(remarks)
     return ([each for each in near if each.ground.kind != "reported"] or near)[:_MOST_REMARKS]
 
 
-def _quoted(remarks: Sequence[Remark]) -> Proposal | None:
-    return _stated(remarks, None, _chance(remarks[0].bearing / 2)) if remarks else None
+def _quoted(remarks: Sequence[Remark]) -> Proposal:
+    nearest = sorted(remarks, key=lambda each: -each.similarity)
+    near = _leading(e for e in nearest if e.similarity >= nearest[0].similarity - _NEAR_SIMILARITY)
+    return _stated(near, None, _QUOTE_CERTAINTY * _chance(near[0].bearing / 2))
 
 
 def _chosen(remarks: Sequence[Remark], question: str, options: Sequence[str]) -> Proposal | None:
