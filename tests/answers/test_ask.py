@@ -188,6 +188,37 @@ def test_a_withdrawn_entry_does_not_come_back_through_its_message(services, mind
     assert mind.ask(DINNER, DISHES).basis == "unknown"
 
 
+def test_a_forgotten_entry_does_not_come_back_through_its_message(mind, engine):
+    engine.on(ExtractEntries, {"entries": [draft(SHELLFISH)]})
+    mind.observe([message(f"{SHELLFISH} I live in Lisbon. {SHELLFISH}")])
+
+    mind.forget(entry_id=mind.ask(DINNER, DISHES).entries[0].id)
+
+    assert mind.ask(DINNER, DISHES).basis == "unknown"
+    assert mind.ask("Where do you live?").basis == "entry"
+
+
+def test_what_was_said_for_one_setting_still_answers_on_that_very_matter(mind, pilots):
+    answer = mind.ask("Should we rebrand every shop overnight?")
+
+    assert [each.id for each in answer.entries] == ["e3"]
+    assert "other teams" in answer.answer
+
+
+def test_of_two_positions_the_one_for_the_askers_setting_answers(mind):
+    mind.observe(
+        entries=[
+            entry("Give customers a discount.", context="charities"),
+            entry("Never give customers a discount.", context="resellers"),
+        ]
+    )
+
+    asked = "Should we give this customer a discount?", ["Yes", "No"]
+    choices = [mind.ask(*asked, asker={"context": c}).choice for c in ("a charity", "reseller")]
+
+    assert choices == [0, 1]
+
+
 def test_a_pattern_answers_with_the_variant_that_fits_the_asker(mind, pilots):
     usual = mind.ask(ROLLOUT, WAYS)
     for_others = mind.ask(ROLLOUT, WAYS, asker={"context": "Another team"})

@@ -26,7 +26,7 @@ def _line(cited: Cited, sees_sources: bool) -> str:
     if ground.kind == "message":
         if not sees_sources:
             return "This follows from a message of theirs, which this key may not read."
-        return f"They said on {ground.date}: “{cited.words}”"
+        return f"They said on {ground.date}: “{one_line(cited.words)}”"
     if ground.quote:
         return f"They said on {ground.date}{where}: “{one_line(ground.quote)}”"
     held = _ended(ground.text)

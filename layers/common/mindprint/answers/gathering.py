@@ -127,6 +127,7 @@ class _Gatherer:
                 if statement.source == message.key
                 and (statement.quote or not self._served([entry]))
             ]
+            quoted += [message.text[begin:end] for begin, end in message.forgotten]
             if said := most_relevant(asserted(message.text, heard, quoted), wanted):
                 view = MessageView(
                     id=message.message_id,
@@ -134,7 +135,9 @@ class _Gatherer:
                         include={"conversation_id", "speaker", "time", "text", "own"}
                     ),
                 )
-                ground = Ground(kind="message", text="\n\n".join(said), date=f"{view.time:%Y-%m-%d}")
+                ground = Ground(
+                    kind="message", text="\n\n".join(said), date=f"{view.time:%Y-%m-%d}"
+                )
                 yield Support(ground, view, _MESSAGE_FIRMNESS, (message.time, message.position))
 
     def of_patterns(self) -> Iterator[Support]:
@@ -190,8 +193,10 @@ class _Gatherer:
         pattern = next((p for p in self.active if p.slug == self._tags.get(entry.id)), None)
         if pattern is None or not pattern.variants:
             return None
-        side = fitting_variant(pattern, self.request.asker) or pattern
-        return any(each.entry_id == entry.id for each in side.observations)
+        variant = fitting_variant(pattern, self.request.asker)
+        if all(each.entry_id != entry.id for each in (variant or pattern).observations):
+            return False
+        return True if variant else None
 
 
 def described(setting: Setting | Asker) -> str | None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from mindprint.answers.support import Support
 from mindprint.answers.tasks import Ground, GroundKind, Proposal
 from mindprint.answers.views import Basis
-from mindprint.text.wording import is_unspaced
+from mindprint.text.wording import is_unspaced, one_line
 
 # However sure an engine is, hearsay and inference stay below the principal's own word.
 _MOST_CONFIDENCE: dict[Basis, float] = {"entry": 1.0, "reported": 0.7, "pattern": 0.6, "unknown": 0}
@@ -71,7 +71,7 @@ def _checked(proposal: Proposal, supports: Sequence[Support]) -> list[Cited]:
         shortest = _SHORTEST_UNSPACED_CITATION if is_unspaced(words) else _SHORTEST_CITATION
         for text in _texts(support.ground):
             if words and words in _bare(text) and len(words) >= min(shortest, len(_bare(text))):
-                exact = citation.words if citation.words in text else text
+                exact = citation.words if one_line(citation.words) in one_line(text) else text
                 found.setdefault(citation.number, Cited(support, exact))
     return list(found.values())
 

@@ -26,12 +26,11 @@ def asserted(text: str, heard: Sequence[str] = (), quoted: Sequence[str] = ()) -
     """Without what is pasted, quoted, asked, or copied from what they had just `heard`.
 
     `quoted` are the stretches that entries were made of. Those are spoken for by their entries,
-    which may since have been superseded, rejected or reworded.
+    which may since have been superseded, rejected, reworded or forgotten.
     """
     own = divide(text).own
     for quote in quoted:
-        if (start := text.find(quote)) >= 0:
-            end = start + len(quote)
+        for start, end in (each.span() for each in re.finditer(re.escape(quote), text)):
             own = own[:start] + re.sub(r"\w", "\0", own[start:end]) + own[end:]
     others = [one_line(each) for each in heard]
     found = []

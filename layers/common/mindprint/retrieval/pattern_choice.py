@@ -122,7 +122,11 @@ def _covers(stated: frozenset[str], theirs: str | None) -> bool:
 def _words(text: str) -> frozenset[str]:
     words = re.findall(r"[^\W_]+", text.casefold()) or text.split()
     kept = [word for word in words if word not in _UNSPOKEN] or words
-    return frozenset(_SYNONYMS.get(w, w.removesuffix("s") if len(w) > 3 else w) for w in kept)
+    return frozenset(_SYNONYMS.get(word) or _singular(word) for word in kept)
+
+
+def _singular(word: str) -> str:
+    return re.sub(r"ies$", "y", word).removesuffix("s") if len(word) > 3 else word
 
 
 def _template_similarity(pattern: Pattern, found: Found, embedder: str) -> float:

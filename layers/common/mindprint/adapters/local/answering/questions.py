@@ -13,6 +13,10 @@ _POLAR = re.compile(
     r"(?P<rest>[^?]+)\??",
     re.IGNORECASE | re.DOTALL,
 )
+# A teammate asks after the principal by name: "Does Ana eat meat?"
+_BY_NAME = re.compile(
+    r"(?<= )[A-Z]\w+(?= (?:eat|drink|like|love|enjoy|prefer|want|approve|agree|mind|choose)\b)"
+)
 _OPEN = re.compile(r"(?:wh\w+|how|.*\b(?:recommend|suggest|tell me|help me))\b", re.IGNORECASE)
 _YES = re.compile(r"\W*(?:yes|yeah|yep|sure|true|agree|ok(?:ay)?)\W*", re.IGNORECASE)
 _NO = re.compile(r"\W*(?:no|nope|never|false|disagree)\W*", re.IGNORECASE)
@@ -34,7 +38,7 @@ def yes_and_no(options: Sequence[str]) -> tuple[int, int] | None:
 
 def proposition(question: str) -> tuple[str, str]:
     """What a yes would assert, and the act or matter alone: "I eat meat.", "eat meat"."""
-    if not (found := _POLAR.fullmatch(question.strip())):
+    if not (found := _POLAR.fullmatch(_BY_NAME.sub("you", question.strip()))):
         return question, question.rstrip(".?")
     rest = re.sub(r"\byour\b", "my", found["rest"])
     subject, auxiliary = (found["subject"] or "").lower(), found["auxiliary"].lower()

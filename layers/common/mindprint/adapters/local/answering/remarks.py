@@ -21,7 +21,7 @@ _TO_QUESTION, _TO_OPTIONS, _SHARED_WORD, _BIAS = 12.0, 15.0, 1.2, -8.6
 _OPEN_BIAS = -8.6
 _MOST_SHARED_WORDS = 2
 # A passing remark or a single decision says less of a new case than a taste or a rule does.
-_ONE_OFF, _IN_PASSING, _FITS_ASKER = -2.5, -5.0, 2.0
+_ONE_OFF, _IN_PASSING = -2.5, -5.0
 _SAME_MATTER = 0.7
 _SHORTLIST = 8
 # In another language only shared words count, and half of the question's must be there.
@@ -55,13 +55,8 @@ def weighed_remarks(
     question: str, options: Sequence[str], grounds: Sequence[Ground]
 ) -> list[Remark]:
     """The nearest few, best first. With no options, the question stands in for them."""
-    # Once something is known to fit the asker, what was said for other settings is not for them.
-    has_fit = any(each.fits_asker for each in grounds)
     said = [
-        (ground, text)
-        for ground in grounds
-        if ground.kind != "pattern" and not (has_fit and ground.fits_asker is False)
-        for text in _texts(ground)
+        (ground, text) for ground in grounds if ground.kind != "pattern" for text in _texts(ground)
     ]
     if not said:
         return []
@@ -100,7 +95,6 @@ def _weighed(
         + _TO_OPTIONS * to_options
         + _SHARED_WORD * min(len(shared), _MOST_SHARED_WORDS)
         + (_BIAS if options else _OPEN_BIAS)
-        + {True: _FITS_ASKER, None: 0, False: -_FITS_ASKER}[ground.fits_asker]
     )
     if not leaning.is_standing:
         is_elsewhere = similarity < _SAME_MATTER and _names_another_thing(text, whole, everything)

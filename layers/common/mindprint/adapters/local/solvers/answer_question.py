@@ -15,7 +15,7 @@ from mindprint.adapters.local.answering.questions import (
 )
 from mindprint.adapters.local.answering.remarks import Remark, weighed_remarks
 from mindprint.adapters.local.answering.weighing import Weighing, assent, weigh
-from mindprint.answers.tasks import AnswerQuestion, Citation, Proposal
+from mindprint.answers.tasks import AnswerQuestion, Citation, Ground, Proposal
 
 _NOTHING = Proposal(
     reasoning="Nothing bears on it.",
@@ -37,7 +37,7 @@ def solve(task: AnswerQuestion) -> Proposal:
     options = [each.text for each in task.options]
     polar = yes_and_no(options)
     weighed = weighed_remarks(task.question, [] if polar else options, task.grounds)
-    remarks = [each for each in weighed if each.bearing > 0]
+    remarks = _for_the_asker([each for each in weighed if each.bearing > 0], task.grounds)
     if not remarks:
         said = None
     elif options and not is_foreign(" ".join([task.question, *options])):
@@ -48,6 +48,21 @@ def solve(task: AnswerQuestion) -> Proposal:
     if said and remarks[0].bearing >= _DIRECT:
         return said
     return _inferred(task, options) or said or _NOTHING
+
+
+def _for_the_asker(remarks: Sequence[Remark], grounds: Sequence[Ground]) -> list[Remark]:
+    """What was said for another setting counts only on that very matter, and gives way."""
+    near = [each for each in remarks if each.bearing > remarks[0].bearing - 2 * _NEAR_BEST]
+    if fitting := [each for each in near if each.ground.fits_asker]:
+        return fitting
+    if any(each.ground.fits_asker is None for each in near):
+        return [each for each in remarks if each.ground.fits_asker is not False]
+    has_variant = any(each.kind == "pattern" and each.fits_asker for each in grounds)
+    return [
+        replace(each, bearing=min(each.bearing, _DIRECT / 2)) if has_variant else each
+        for each in remarks
+        if each.similarity >= _SAME_MATTER
+    ]
 
 
 def _leading(remarks: Iterable[Remark]) -> list[Remark]:
