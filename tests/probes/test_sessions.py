@@ -264,3 +264,14 @@ def test_pages_of_one_add_up_to_the_list(api, mind, name):
         paged, cursor = paged + page[name], page["next"]
     assert len(paged) > 2
     assert paged == api.call("GET", f"/{name}", key).json[name]
+
+
+def test_a_session_goes_on_after_an_export_is_restored(mind, services, tmp_path):
+    first = mind.conversation(declaration())
+    second = answer(mind, first)
+    mind.export(tmp_path / "all.json")
+    moved = mind_on(services, "moved")
+    moved.restore(tmp_path / "all.json")
+    assert answer(moved, first) == second
+    assert finish(moved, second)[0].progress.answered == 3
+    assert confidences(mind)["early"] == 0.6
