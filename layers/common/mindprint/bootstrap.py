@@ -109,10 +109,11 @@ def _engine(settings: Settings, connection: Callable[[], "Connection"]) -> Engin
 
 
 def _embedder(settings: Settings, connection: Callable[[], "Connection"]) -> Embedder:
-    if settings.embedding_model:
+    model = settings.embedding_model
+    if model and not model.startswith("local:"):
         from mindprint.adapters.openai.embedder import OpenAiEmbedder
 
-        return OpenAiEmbedder(settings.embedding_model, connection())
+        return OpenAiEmbedder(model, connection())
     from mindprint.adapters.local.embedder import LocalEmbedder
 
-    return LocalEmbedder()
+    return LocalEmbedder(model.removeprefix("local:") if model else None)

@@ -1,6 +1,7 @@
 """Settings. Each is read from `MINDPRINT_<NAME>` when asked for, never at import."""
 
 import os
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Self
 
@@ -44,6 +45,14 @@ class Settings(BaseModel):
             problem = error.errors()[0]
             name = str(problem["loc"][0]).upper()
             raise BadInput(f"MINDPRINT_{name}: {problem['msg']}") from None
+
+    @classmethod
+    def misspelt(cls) -> dict[str, str]:
+        """Variables in the environment that are nearly a setting, each with that setting."""
+        known = [f"MINDPRINT_{name.upper()}" for name in cls.model_fields]
+        strays = os.environ.keys() - known
+        nearest = {name: get_close_matches(name.upper(), known, 1, 0.85) for name in sorted(strays)}
+        return {name: found[0] for name, found in nearest.items() if found}
 
     def data_folder(self) -> Path:
         if self.home:

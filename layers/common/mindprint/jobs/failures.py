@@ -1,15 +1,42 @@
 """Sets aside an item that keeps failing, and brings it back on request."""
 
 from collections import Counter
+from datetime import timedelta
 
+from mindprint.entries.tasks import Claim, JudgeEntry
+from mindprint.errors import Unavailable
 from mindprint.jobs.intake import CHUNK_ITEMS, open_job
-from mindprint.jobs.records import Failure, Job, Lesson
+from mindprint.jobs.records import Failure, Job, Lesson, Stall
 from mindprint.ports.store import Write
 from mindprint.services import Services
 from mindprint.storage.partition import Partition
 from mindprint.storage.record import ordered_id
 
 ATTEMPTS = 2
+PATIENCE = timedelta(minutes=10)
+HARMLESS_TASK = JudgeEntry(
+    known=Claim(position="Rent the van.", reasoning="The route may not last."),
+    new=Claim(position="Lease the van.", reasoning="We may lose the route."),
+)
+
+
+def is_to_blame(services: Services, principal: str, lesson: Lesson) -> bool:
+    """Tells an outage from a message on which the model server hangs or crashes every time.
+
+    It is the message if the lesson has long stood still, and yet the models answer something else.
+    """
+    records, now, stall = services.records(principal), services.clock(), lesson.stall
+    try:
+        if stall is None or (stall.key, stall.offset) != (lesson.keys[0], lesson.offset):
+            stall = Stall(key=lesson.keys[0], offset=lesson.offset, since=now)
+            records.commit(records.put(lesson.but(stall=stall)))
+        if now - stall.since < PATIENCE:
+            return False
+        services.embedder.embed([HARMLESS_TASK.new.position])
+        services.engine.run(HARMLESS_TASK)
+    except Unavailable:
+        return False
+    return True
 
 
 def record_bad_attempt(services: Services, principal: str, lesson: Lesson, cause: str) -> None:

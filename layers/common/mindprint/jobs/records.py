@@ -7,7 +7,7 @@ from collections import Counter
 from datetime import datetime
 
 from mindprint.messages.inputs import EntryIn, MessageIn
-from mindprint.storage.record import Record
+from mindprint.storage.record import Record, Value
 
 _KEPT_WARNINGS = 20
 # Keeps the record small. The Failure records are the full list.
@@ -53,6 +53,14 @@ class Unfiled(Record):
     relearn: bool = False
 
 
+class Stall(Value):
+    """Since when a lesson has been unable to get past one place."""
+
+    key: str
+    offset: int
+    since: datetime
+
+
 class Lesson(Record):
     """Messages of one conversation, or supplied entries, that are still to be learned from."""
 
@@ -64,6 +72,7 @@ class Lesson(Record):
     alone: bool = False
     """After a bad reply the items go one at a time, to find the one that causes it."""
     attempts: int = 0
+    stall: Stall | None = None
 
     @property
     def job_id(self) -> str:
