@@ -7,11 +7,12 @@ chunks that nothing reads.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from datetime import datetime
 from itertools import count
 from typing import TypeVar
 
 from mindprint.access.principals import listing
-from mindprint.errors import Unavailable
+from mindprint.errors import Conflict, Stale, Unavailable
 from mindprint.jobs import waiting
 from mindprint.jobs.records import Chunk, Job, Unfiled
 from mindprint.messages.inputs import EntryIn, MessageIn
@@ -36,29 +37,18 @@ def submit(
     me: Sequence[str],
 ) -> str:
     """Store the input as a job, and give its id. The iterables are read once, as a stream."""
-    records, now = services.records(principal), services.clock()
-    job_id, numbers = ordered_id(), count()
-    tally: Counter[str] = Counter()
-
-    def stage(**items: object) -> None:
-        number = next(numbers)
-        chunk = Chunk(id=f"{job_id}/{number:08}", staged_at=now).but(**items)
-        # Listed from the first chunk on, so that the sweep finds what a crash leaves behind.
-        listed = [] if number else [listing(services, principal)]
-        retrying(lambda: records.commit(records.overwrite(chunk), *listed))
-
+    job_id, now, tally = ordered_id(), services.clock(), Counter[str]()
+    staging = _Staging(services, principal, job_id, now)
     try:
         for batch in _batches(messages):
-            stage(messages=batch)
+            staging.add(messages=batch)
             own = sum(is_own(message.speaker, me) for message in batch)
             tally.update(messages=len(batch), own_messages=own)
         for supplied in _batches(entries):
-            stage(entries=supplied)
+            staging.add(entries=supplied)
             tally.update(supplied_entries=len(supplied))
     except BaseException:
-        with suppress(Unavailable):
-            staged = records.rows(Chunk.key_of(f"{job_id}/"))
-            records.commit_in_parts([records.discard(row.key) for row in staged])
+        staging.discard()
         raise
 
     warnings = []
@@ -69,22 +59,58 @@ def submit(
         )
     job = Job(id=job_id, received_at=now).counted(tally, warnings)
     marker = Unfiled(id=job_id, me=list(me), names_principal=tally["own_messages"] > 0)
-    open_job(services, principal, job, records.put(marker))
+    retrying(lambda: staging.make_real(job, marker))
+    waiting.wake(services, principal)
     return job_id
 
 
 def open_job(services: Services, principal: str, job: Job, *work: Write) -> None:
     """Commit a job with the records of its work, and wake a worker."""
-    records = services.records(principal)
-    retrying(
-        lambda: records.commit(
-            records.put(job),
-            *work,
-            waiting.marking(services, principal),
-            listing(services, principal),
-        )
-    )
+    retrying(lambda: _commit_job(services, principal, job, *work))
     waiting.wake(services, principal)
+
+
+def _commit_job(services: Services, principal: str, job: Job, *work: Write) -> None:
+    records = services.records(principal)
+    lists = (waiting.marking(services, principal), listing(services, principal))
+    records.commit(records.put(job), *work, *lists)
+
+
+class _Staging:
+    """`forget --all` and the sweep delete chunks in order, so while the first stands, all do."""
+
+    def __init__(self, services: Services, principal: str, job_id: str, now: datetime) -> None:
+        self._services, self._principal, self._job_id, self._now = services, principal, job_id, now
+        self._records = services.records(principal)
+        self._numbers = count()
+        self._first: Chunk | None = None
+
+    def add(self, **items: object) -> None:
+        chunk = Chunk(id=f"{self._job_id}/{next(self._numbers):08}", staged_at=self._now)
+        write = self._records.overwrite(chunk.but(**items))
+        # Listed from the first chunk on, so that the sweep finds what a crash leaves behind.
+        listed = [] if self._first else [listing(self._services, self._principal)]
+        retrying(lambda: self._records.commit(write, *listed))
+        self._first = self._first or chunk.but(version=write.row and write.row.version)
+
+    def make_real(self, job: Job, marker: Unfiled) -> None:
+        records, first = self._records, self._first
+        guards = [records.check(first)] if first else []
+        try:
+            _commit_job(self._services, self._principal, job, records.put(marker), *guards)
+        except Conflict:
+            if first is None or records.get(Chunk, first.id):
+                raise
+            self.discard()
+            raise Stale(
+                "Everything was forgotten while this was being read, or reading it took over a "
+                "day, so none of it is stored."
+            ) from None
+
+    def discard(self) -> None:
+        with suppress(Unavailable):
+            staged = self._records.rows(Chunk.key_of(f"{self._job_id}/"))
+            self._records.commit_in_parts([self._records.discard(row.key) for row in staged])
 
 
 def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:

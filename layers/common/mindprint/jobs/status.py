@@ -9,12 +9,15 @@ from pydantic import BaseModel, Field
 from mindprint.access.caller import Caller
 from mindprint.entries.records import Entry
 from mindprint.entries.rules import as_seen
+from mindprint.erasure.records import Erasure
 from mindprint.errors import NotFound
 from mindprint.jobs.records import Failure, Job, Lesson, Trouble, Unfiled
+from mindprint.jobs.waiting import oldest_open_job
 from mindprint.knowledge.records import Change
 from mindprint.messages.records import Message
 from mindprint.patterns.listing import visible_patterns
 from mindprint.patterns.records import Status
+from mindprint.portability.records import Restoring
 from mindprint.services import Services
 
 WAIT_SECONDS = 25
@@ -75,10 +78,9 @@ class StatusView(BaseModel):
 
 def job_view(services: Services, principal: str, job_id: str) -> JobView:
     records = services.records(principal)
-    # Read in the order that work flows, so that a step taken meanwhile cannot hide between reads.
     # Earlier jobs count too: this one may have repeated messages that they are still learning.
-    oldest = [records.first(Unfiled), records.first(Lesson), records.first(Change)]
-    is_open = any(each.id.partition("/")[0] <= job_id for each in oldest if each)
+    oldest = oldest_open_job(services, principal)
+    is_open = oldest is not None and oldest <= job_id
     job = records.get(Job, job_id)
     if job is None:
         raise NotFound("job_id: there is no such job")
@@ -126,9 +128,8 @@ def principal_status(services: Services, caller: Caller) -> StatusView:
         own_messages=own[True],
         entries=sum(1 for entry in entries if entry and entry.is_served),
         patterns={status: statuses[status] for status in Status},
-        pending=records.count(Unfiled)
-        + sum(len(lesson.keys) for lesson in records.all(Lesson))
-        + records.count(Change),
+        pending=sum(len(lesson.keys) for lesson in records.all(Lesson))
+        + sum(map(records.count, (Unfiled, Change, Erasure, Restoring))),
         failed=len(failures),
         failures=_failure_views(services, caller, failures[:_LISTED_FAILURES]),
         error=trouble.error if trouble else None,

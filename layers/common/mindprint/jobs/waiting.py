@@ -50,12 +50,10 @@ def oldest_open_job(services: Services, principal: str) -> str | None:
     return min((each.id.partition("/")[0] for each in oldest if each), default=None)
 
 
-def pending_since(services: Services, mark: Waiting) -> datetime | None:
+def pending_since(services: Services, mark: Waiting) -> datetime:
     """A busy principal's mark grows old though each job ends quickly, so the job is asked."""
     job_id = oldest_open_job(services, mark.id)
-    if job_id is None:
-        return None
-    job = services.records(mark.id).get(Job, job_id)
+    job = services.records(mark.id).get(Job, job_id) if job_id else None
     return job.received_at if job else mark.since
 
 

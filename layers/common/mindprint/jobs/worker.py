@@ -4,14 +4,18 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 
+from mindprint.erasure.forget import advance_erasure
 from mindprint.errors import BadReply, Conflict, MindprintError, Unavailable
+from mindprint.faults import loggable
 from mindprint.jobs import waiting
-from mindprint.jobs.failures import record_bad_attempt
+from mindprint.jobs.failures import is_to_blame, record_bad_attempt
 from mindprint.jobs.filing import file_next_chunk
 from mindprint.jobs.records import Lesson, Trouble, Unfiled
 from mindprint.learning.lesson import learn_next_window
 from mindprint.learning.relearn import plan_relearning
+from mindprint.portability.restore import advance_restore
 from mindprint.retrieval.projection import catch_up
+from mindprint.retrieval.reindex import advance_reembedding
 from mindprint.services import Services
 
 _log = logging.getLogger(__name__)
@@ -28,7 +32,9 @@ def work(services: Services, principal: str, keep_going: Callable[[], bool] = la
         return _work(services, principal, keep_going)
     except MindprintError as error:
         with suppress(Unavailable):
-            records.commit(records.overwrite(Trouble(error=str(error))))
+            # Listed again, since only the next worker takes the trouble away.
+            trouble = records.overwrite(Trouble(error=str(error)))
+            records.commit(trouble, waiting.marking(services, principal))
         raise
 
 
@@ -50,7 +56,11 @@ def _work(services: Services, principal: str, keep_going: Callable[[], bool]) ->
 
 
 def _step(services: Services, principal: str) -> bool:
-    """Filing comes first, so that messages can be searched while learning is still behind."""
+    """Filing comes before learning, so that messages can be searched while that is behind."""
+    if advance_erasure(services, principal) or advance_restore(services, principal):
+        return True
+    if advance_reembedding(services, principal):  # Nothing can be matched against old vectors.
+        return True
     records = services.records(principal)
     if marker := records.first(Unfiled):
         (plan_relearning if marker.relearn else file_next_chunk)(services, principal, marker)
@@ -67,12 +77,14 @@ def _learn(services: Services, principal: str, lesson: Lesson) -> None:
         return
     except BadReply as error:
         cause = str(error)
-    except MindprintError:
-        raise
+    except MindprintError as error:
+        if type(error) is not Unavailable or not is_to_blame(services, principal, lesson):
+            raise
+        cause = str(error)
     except Exception as error:
         # Its text may quote the message, so only its type is kept.
         cause = f"Learning failed with {type(error).__name__}."
-        _log.warning(cause, extra={"job_id": lesson.job_id})
+        _log.warning("Learning failed. %s", loggable(error), extra={"job_id": lesson.job_id})
     with suppress(Conflict):  # Another worker has moved the lesson on.
         record_bad_attempt(services, principal, lesson, cause)
 

@@ -1,15 +1,19 @@
-"""The sweep: gives failures another try, and discards what no job will ever read.
+"""The sweep: tries failures and undelivered events again, and discards what nothing will read.
 
 A crash at any point leaves the rest to the next sweep.
 """
 
 from collections import Counter
+from contextlib import suppress
 from datetime import datetime, time, timedelta
 from itertools import groupby
 
+from mindprint.errors import Conflict
 from mindprint.jobs import waiting
 from mindprint.jobs.intake import CHUNK_ITEMS, open_job
 from mindprint.jobs.records import Chunk, Failure, Job, Lesson, Unfiled
+from mindprint.portability.records import RestorePart, Restoring
+from mindprint.probes.notices import deliver_overdue
 from mindprint.schedules.chore import Chore
 from mindprint.services import Services
 from mindprint.storage.partition import Partition
@@ -31,11 +35,13 @@ class Retried(Record):
 def sweep(services: Services, principal: str, scheduled_at: datetime) -> None:
     records = services.records(principal)
     _discard_abandoned_input(records, scheduled_at)
+    _discard_abandoned_restore(records, scheduled_at)
     if open_id := waiting.oldest_open_job(services, principal):
         records.commit(waiting.marking(services, principal))
         waiting.wake(services, principal)
     _discard_old_jobs(records, scheduled_at, open_id)
     _retry_failures(services, principal, scheduled_at, is_idle=open_id is None)
+    deliver_overdue(services, principal)
 
 
 def _discard_abandoned_input(records: Partition, now: datetime) -> None:
@@ -43,14 +49,21 @@ def _discard_abandoned_input(records: Partition, now: datetime) -> None:
     staged = [(chunk.id, chunk.staged_at) for chunk in records.all(Chunk)]
     for job_id, group in groupby(staged, lambda chunk: chunk[0].partition("/")[0]):
         ids, times = zip(*group, strict=True)
-        if now - max(times) < STAGING_LIFETIME:
-            continue
-        if records.get(Job, job_id) is None:
-            # Takes the id, so that a caller who was only asleep fails, and is not told that input
-            # with holes in it was stored.
-            records.commit(records.put(Job(id=job_id, received_at=now)))
-        if records.get(Unfiled, job_id) is None:
-            records.commit_in_parts([records.discard(Chunk.key_of(each)) for each in ids])
+        if now - max(times) >= STAGING_LIFETIME:
+            with suppress(Conflict):  # It was acknowledged after all, and waits to be filed.
+                discards = [records.discard(Chunk.key_of(each)) for each in ids]
+                records.commit_in_parts(discards, records.check(Unfiled(id=job_id)))
+
+
+def _discard_abandoned_restore(records: Partition, now: datetime) -> None:
+    """From the last part back, since a restore begins only if that one is there."""
+    parts = [(part.key, part.staged_at) for part in records.all(RestorePart)]
+    if parts and now - max(when for _, when in parts) >= STAGING_LIFETIME:
+        with suppress(Conflict):
+            no_restore = records.check(Restoring(checksum="", parts=0))
+            records.commit_in_parts(
+                [records.discard(key) for key, _ in reversed(parts)], no_restore
+            )
 
 
 def _discard_old_jobs(records: Partition, now: datetime, open_id: str | None) -> None:

@@ -1,0 +1,117 @@
+"""The work is failed or killed at each call in turn. After recovery, nothing shows it."""
+
+import os
+import random
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+from itertools import count
+
+import pytest
+
+from mindprint.access.caller import Caller
+from mindprint.api.routes.observe import OBSERVE
+from mindprint.errors import Unavailable
+from mindprint.jobs.waiting import all_waiting
+from mindprint.jobs.worker import work
+from mindprint.schedules.chores.sweep import sweep
+from mindprint.validation import parse
+from tests.faults.scenario import MOVE, PORTS, Killed, Saboteur
+from tests.support.builders import entry, message, mind_on
+
+RENT = "We should rent the van because the route is new."
+OVEN = "Lease the oven because demand is unproven."
+CALLS = [
+    {
+        "messages": [
+            message("Buy or rent?", "m1", "Bo"),
+            message(RENT, "m2", time="2026-01-01"),
+            message("Borrow a ladder because it is one job.", "m3", time="2026-01-02"),
+        ],
+        "entries": [entry("Buy the desks.", "e1", "Skips the reversible option", context="office")],
+    },
+    {
+        "messages": [
+            message(OVEN, "m3", time="2026-01-02"),  # An edit.
+            message(OVEN, "m4", time="2026-01-03"),  # A repeat.
+            message(RENT.replace("should", "should not"), "m5", time="2026-02-01"),
+        ]
+    },
+]
+# moto and OpenSearch are slow, so there a seeded few calls are tried, unless this says how many.
+SAMPLE = int(os.environ.get("TEST_FAULT_SAMPLE", 3))
+
+
+class Trial:
+    """Each run is for a new principal, so that runs can share a store and an index."""
+
+    def __init__(self, services):
+        self._services, self._numbers = services, count()
+
+    def run(self, saboteur):
+        principal = f"p{next(self._numbers)}"
+        disturbed = saboteur.upon(self._services)
+        for body in CALLS:
+            request, acknowledged = parse(OBSERVE.request, body), False
+            with suppress(Unavailable, Killed):
+                OBSERVE(disturbed, Caller(principal), request)
+                acknowledged = True
+                work(disturbed, principal)
+            restarted = replace(self._services)  # It remembers nothing.
+            if not acknowledged:
+                OBSERVE(restarted, Caller(principal), request)
+            for mark in all_waiting(restarted):
+                work(restarted, mark.id)
+        sweep(self._services, principal, self._services.clock() + timedelta(days=60))
+        return self._outcome(principal)
+
+    def _outcome(self, principal):
+        services, mind = self._services, mind_on(self._services, principal)
+        found = mind.retrieve("Should we rent the van or lease the oven?")
+        return {
+            "entries": mind.entries("all").entries,
+            "patterns": mind.patterns("all").patterns,
+            "retrieved": (found.entries, found.messages, found.voice),
+            "indexed": services.index.keys(principal, None, 100),
+            "stored": [row.key for row in services.records(principal).rows()],
+            "waiting": list(all_waiting(services)),
+        }
+
+
+def check(services, way, choose):
+    trial, counter = Trial(services), Saboteur()
+    undisturbed = trial.run(counter)
+    assert {call.partition(".")[0] for call in counter.calls} == set(PORTS)
+    (pattern,) = (each for each in undisturbed["patterns"] if each.template == MOVE)
+    assert (pattern.observation_count, len(pattern.variants)) == (4, 1)
+    assert len(undisturbed["entries"]) == len(undisturbed["retrieved"][0]) + 1 == 4
+
+    for at in choose(counter.calls):
+        saboteur = Saboteur(at, way)
+        assert trial.run(saboteur) == undisturbed, f"call {at}, {counter.calls[at]}"
+        assert saboteur.calls[at] == counter.calls[at]
+
+
+def has_effect(call):
+    return call in ("store.commit", "index.apply", "queue.wake")
+
+
+@pytest.mark.parametrize("way", Saboteur.WAYS)
+def test_a_fault_at_any_call_leaves_no_trace_on_a_laptop(services, way):
+    # At a call with no effect, a lost reply is a refusal, and a kill is one after the last effect.
+    def choose(calls):
+        return [at for at, call in enumerate(calls) if way == "refused" or has_effect(call)]
+
+    check(services, way, choose)
+
+
+@pytest.mark.service
+@pytest.mark.parametrize("way", Saboteur.WAYS)
+def test_a_fault_at_any_call_leaves_no_trace_on_dynamodb_and_opensearch(
+    services, dynamodb_store, opensearch_index, way
+):
+    def choose(calls):
+        places = [at for at, call in enumerate(calls) if has_effect(call)]
+        return random.Random(way).sample(places, min(SAMPLE, len(places)))
+
+    check(replace(services, store=dynamodb_store, index=opensearch_index), way, choose)
