@@ -44,7 +44,7 @@ class Health(BaseModel):
 
 
 def openapi_document(operations: Sequence[Operation[Any, Any]]) -> Json:
-    replies = [ErrorReply, Health, *(each.reply for each in operations)]
+    replies: list[type[BaseModel]] = [ErrorReply, Health, *(each.reply for each in operations)]
     models: list[tuple[type[BaseModel], JsonSchemaMode]] = [
         *((each.request, "validation") for each in operations),
         *((each, "serialization") for each in replies),
