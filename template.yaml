@@ -186,7 +186,9 @@ Resources:
         - !Ref UseModel
         - !Ref PublishEvents
         - !Ref ReadWorkspaces
+        - !Ref ReadGraphKeys
         - !Ref WriteWorkspaces
+        - !Ref EraseWorkspaces
       Events:
         EveryOtherRoute:
           Type: HttpApi
@@ -208,6 +210,7 @@ Resources:
         - !Ref SearchIndex
         - !Ref WriteIndex
         - !Ref UseModel
+        - !Ref EraseWorkspaces
         - Statement:
             - Effect: Allow
               Action:
@@ -253,6 +256,7 @@ Resources:
         - !Ref UseModel
         - !Ref PublishEvents
         - !Ref ReadWorkspaces
+        - !Ref ReadGraphKeys
         - Statement:
             - Effect: Allow
               Action:
@@ -309,7 +313,7 @@ Resources:
         - !Ref ReadTable
         - !Ref WriteTable
         - !Ref PublishEvents
-        - !Ref ReadWorkspaces
+        - !Ref ReadGraphKeys
         - Statement:
             - Effect: Allow
               Action:
@@ -456,6 +460,7 @@ Resources:
         - !Ref ReadTable
         - !Ref WriteTable
         - !Ref WakeLearning
+        - !Ref PublishEvents
         - Statement:
             - Effect: Allow
               Action:
@@ -612,10 +617,10 @@ Resources:
         Version: "2012-10-17"
         Statement:
           - Effect: Allow
-            Action: [es:ESHttpGet, es:ESHttpPost]
+            Action: [es:ESHttpPost]
             Resource:
               - !Sub
-                - arn:${AWS::Partition}:es:${AWS::Region}:${AWS::AccountId}:domain/${Name}/mindprint*/_*search
+                - arn:${AWS::Partition}:es:${AWS::Region}:${AWS::AccountId}:domain/${Name}/mindprint/_msearch
                 - Name: !If [MakesDomain, !Ref SearchDomain, !Ref OpenSearchDomainName]
 
   WriteIndex:
@@ -625,10 +630,16 @@ Resources:
         Version: "2012-10-17"
         Statement:
           - Effect: Allow
-            Action: [es:ESHttpGet, es:ESHttpHead, es:ESHttpPost, es:ESHttpPut, es:ESHttpDelete]
+            Action: [es:ESHttpPost, es:ESHttpPut]
             Resource:
               - !Sub
-                - arn:${AWS::Partition}:es:${AWS::Region}:${AWS::AccountId}:domain/${Name}/mindprint*
+                - arn:${AWS::Partition}:es:${AWS::Region}:${AWS::AccountId}:domain/${Name}/mindprint
+                - Name: !If [MakesDomain, !Ref SearchDomain, !Ref OpenSearchDomainName]
+              - !Sub
+                - arn:${AWS::Partition}:es:${AWS::Region}:${AWS::AccountId}:domain/${Name}/mindprint/_bulk
+                - Name: !If [MakesDomain, !Ref SearchDomain, !Ref OpenSearchDomainName]
+              - !Sub
+                - arn:${AWS::Partition}:es:${AWS::Region}:${AWS::AccountId}:domain/${Name}/mindprint/_delete_by_query
                 - Name: !If [MakesDomain, !Ref SearchDomain, !Ref OpenSearchDomainName]
 
   UseModel:
@@ -663,6 +674,13 @@ Resources:
           - Effect: Allow
             Action: [s3:GetObject]
             Resource: !Sub ${Workspaces.Arn}/workspaces/*
+
+  ReadGraphKeys:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
           - Effect: Allow
             Action: [secretsmanager:GetSecretValue]
             Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${AWS::StackName}/graph/*
@@ -674,13 +692,26 @@ Resources:
         Version: "2012-10-17"
         Statement:
           - Effect: Allow
-            Action: [s3:PutObject, s3:DeleteObject]
+            Action: [s3:PutObject]
             Resource: !Sub ${Workspaces.Arn}/workspaces/*
           - Effect: Allow
-            Action:
-              - secretsmanager:CreateSecret
-              - secretsmanager:PutSecretValue
-              - secretsmanager:DeleteSecret
+            Action: [secretsmanager:CreateSecret, secretsmanager:PutSecretValue]
+            Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${AWS::StackName}/graph/*
+
+  EraseWorkspaces:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [s3:ListBucket]
+            Resource: !GetAtt Workspaces.Arn
+          - Effect: Allow
+            Action: [s3:DeleteObject]
+            Resource: !Sub ${Workspaces.Arn}/workspaces/*
+          - Effect: Allow
+            Action: [secretsmanager:DeleteSecret]
             Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${AWS::StackName}/graph/*
 
   # Alarms. docs/operations.md says what to do for each.

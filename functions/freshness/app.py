@@ -1,6 +1,6 @@
 """Asks each enrolled principal about one old signal."""
 
 from mindprint.lambdas.chores import chore_handler
-from mindprint.schedules.chore import all_chores
+from mindprint.schedules.chores.freshness import CHORE
 
-handler = chore_handler(all_chores()["freshness"])
+handler = chore_handler(CHORE)

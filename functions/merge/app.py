@@ -1,6 +1,6 @@
 """Joins each principal's near-duplicate patterns."""
 
 from mindprint.lambdas.chores import chore_handler
-from mindprint.schedules.chore import all_chores
+from mindprint.schedules.chores.merge import CHORE
 
-handler = chore_handler(all_chores()["merge"])
+handler = chore_handler(CHORE)

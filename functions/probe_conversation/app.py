@@ -1,7 +1,7 @@
 """Holds probe conversations."""
 
-from mindprint.api.operation import all_operations
+from mindprint.api.routes.conversation import CONVERSATION
 from mindprint.lambdas.api import api_handler
 
-OPERATIONS = [each for each in all_operations() if each.path == "/conversation"]
+OPERATIONS = (CONVERSATION,)
 handler = api_handler(OPERATIONS)

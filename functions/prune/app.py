@@ -1,6 +1,6 @@
 """Drops each principal's provisional patterns that were never confirmed."""
 
 from mindprint.lambdas.chores import chore_handler
-from mindprint.schedules.chore import all_chores
+from mindprint.schedules.chores.prune import CHORE
 
-handler = chore_handler(all_chores()["prune"])
+handler = chore_handler(CHORE)

@@ -20,7 +20,7 @@ def watch_backlog(runtime: Runtime, order: Order) -> None:
     for mark in all_waiting(services):
         if now - mark.since >= _OVERDUE:
             services.queue.wake(mark.id)
-            oldest = max(oldest, now - (pending_since(services, mark) or now))
+            oldest = max(oldest, now - pending_since(services, mark))
     runtime.measure("OldestPendingJob", oldest.total_seconds(), MetricUnit.Seconds)
     if isinstance(services.store, DynamoDbStore):
         services.store.discard_abandoned_parts()

@@ -24,7 +24,7 @@ Handler = Callable[[Event, LambdaContext], Event]
 
 # Kept back from the work, for storing why it stopped and for replying.
 _CLOSING_SECONDS = 2
-_NEEDED = ("table", "model", "embedding_model", "opensearch_url")
+_NEEDED = ("table", "model", "embedding_model")
 
 
 class Runtime:
