@@ -133,6 +133,13 @@ def test_an_export_is_of_one_revision(api, mind):
     assert api.call("GET", f"/export?cursor={cursor}", key).status_code == 409
 
 
+def test_an_export_that_holds_anything_private_needs_the_private_scope(api, mind):
+    mind.observe([message(RENT, private=True)])
+    keys = [api.key(scopes=scopes) for scopes in ({"admin"}, {"admin", "private"})]
+
+    assert [api.call("GET", "/export", key).status_code for key in keys] == [403, 200]
+
+
 def test_a_failed_export_leaves_the_earlier_file_and_a_new_one_is_for_its_owner_alone(
     services, file
 ):

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
+from mindprint.entries.records import Entry
 from mindprint.erasure.records import Erasure
 from mindprint.errors import Stale, Unavailable
 from mindprint.jobs.filing import file_next_chunk
 from mindprint.jobs.records import Unfiled
 from mindprint.knowledge.records import HEAD_ID, Head
+from mindprint.messages.records import Conversation, SuppliedEntry
+from mindprint.patterns.records import Pattern
 from mindprint.portability.archive import KINDS, Exported
 from mindprint.portability.records import Restoring
 from mindprint.ports.clock import seconds_left
@@ -18,6 +22,8 @@ from mindprint.storage.partition import Partition
 # A Lambda's reply may be 6 MB, and the text is escaped twice on its way there.
 _PAGE_CHARACTERS = 700_000
 _SECONDS_FOR_A_PAGE = 10
+# Their answers to probes, and what was read in their memory files.
+_OWNERS_KINDS = ("question/", "uncertainty/", "signal_night/")
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,17 @@ def export_page(services: Services, principal: str, position: str | None, limit:
         raise Stale("The memory changed during the export. Start again when learning has ended.")
     following = None if is_last else f"{revision} {rows[-1].key}"
     return Page([Exported.of(row) for row in rows], following)
+
+
+def holds_private(records: Partition) -> bool:
+    """Whether an export would have anything that a key without the `private` scope may not see."""
+    ruled: Iterator[Entry | Pattern] = chain(records.all(Entry), records.all(Pattern))
+    return (
+        any(each.has_private for each in records.all(Conversation))
+        or any(each.given.private for each in records.all(SuppliedEntry))
+        or any(each.sharing == "hidden" for each in ruled)
+        or any(next(records.rows(prefix), None) for prefix in _OWNERS_KINDS)
+    )
 
 
 def exported_rows(records: Partition, after: str | None = None) -> Iterator[Row]:

@@ -8,7 +8,7 @@ from mindprint.access.caller import Caller, Scope
 from mindprint.api.operation import Operation
 from mindprint.api.paging import PageRequest, cursor_for
 from mindprint.portability.archive import FORMAT, VERSION, Exported, check_version
-from mindprint.portability.export import export_page
+from mindprint.portability.export import export_page, holds_private
 from mindprint.portability.restore import begin_restore, finish_restore, stage_part
 from mindprint.services import Services
 from mindprint.validation import Request
@@ -42,8 +42,11 @@ class Restored(BaseModel):
 
 
 def _export(services: Services, caller: Caller, request: PageRequest) -> ExportPage:
-    """Everything of the principal, a page at a time."""
+    """Everything of the principal, in pages. If any of it is private, this needs `private`."""
     page = export_page(services, caller.principal, request.after, request.limit)
+    # After reading, so that nothing private can have arrived between the check and the page.
+    if not caller.sees_private and holds_private(services.records(caller.principal)):
+        caller.require(Scope.PRIVATE)
     return ExportPage(records=page.records, next=page.next and cursor_for(page.next))
 
 
