@@ -41,6 +41,7 @@ def test_new_wording_is_found_at_once_and_undo_brings_back_the_learned_one(mind)
 
     found = mind.retrieve("cargo bicycle").entries[0]
     assert (found.position, found.reasoning) == ("Hire a cargo bicycle.", "It has worked before.")
+    assert mind.status().pending == 0
     assert mind.correct_entry("van", undo=["wording"]).position == RENT
 
 
@@ -172,7 +173,7 @@ def test_the_same_correction_twice_has_the_effect_of_once(mind, services, clock)
 
 def test_a_correction_holds_while_the_index_is_down_and_is_indexed_later(mind, services):
     class Down:
-        def apply(self, *_):
+        def __getattr__(self, _):
             raise Unavailable("The index is down.")
 
     mind.observe(entries=[entry(RENT, "van")])

@@ -4,9 +4,10 @@ import pytest
 
 from mindprint import BadInput, NotFound
 from mindprint.access.caller import OWNER_SCOPES, Scope
-from mindprint.patterns.tasks import RefineTemplate
-from tests.support.builders import entry, learned_patterns, mind_on
-from tests.support.review_cases import MOVE, RENT, confirmed_pattern
+from mindprint.entries.tasks import ExtractEntries
+from mindprint.patterns.tasks import JudgeStance, RefineTemplate
+from tests.support.builders import draft, entry, learned_patterns, message, mind_on
+from tests.support.review_cases import MOVE, OVEN, RENT, confirmed_pattern
 
 SEED = "push-ownership-down"
 OWN_WORDS = "Keeps choices reversible until the need is proven"
@@ -53,6 +54,32 @@ def test_a_rejected_pattern_is_not_learned_again(mind):
     assert {each.reasoning_pattern for each in mind.entries().entries} == {None}
     assert [each.slug for each in mind.patterns("rejected").patterns] == [slug]
     assert mind.correct_pattern(slug, undo=["ruling"]).observation_count == 3
+
+
+@pytest.mark.parametrize("change", [{"ruling": "rejected"}, {"sharing": "hidden"}])
+def test_relearning_with_another_judge_makes_no_twin_of_it(mind, teammate, engine, change):
+    engine.on(RefineTemplate, {"template": None})
+    mind.observe(entries=[entry(RENT, "van", MOVE), entry(OVEN, "oven", f"{MOVE}, for ovens")])
+    mind.correct_pattern(learned_patterns(mind)[0].slug, **change)
+    engine.on(JudgeStance, {"reasoning": "", "stance": "unrelated"})
+
+    mind.relearn()
+
+    assert learned_patterns(teammate) == []
+
+
+def test_forgetting_reaches_a_confirmed_patterns_wording_after_relearning(mind, engine):
+    engine.on(RefineTemplate, {"template": None})
+    engine.on(ExtractEntries, {"entries": [draft(RENT, pattern_observation=f"{MOVE} in Zanzibar")]})
+    mind.observe([message(RENT, "m1", conversation_id="c")], [entry(OVEN, "oven", MOVE)])
+    mind.correct_pattern(learned_patterns(mind)[0].slug, ruling="confirmed")
+    engine.on(ExtractEntries, {"entries": []})
+    mind.relearn()
+    assert "Zanzibar" in learned_patterns(mind)[0].template
+
+    mind.forget(conversation_id="c")
+
+    assert [each.template for each in learned_patterns(mind)] == [MOVE]
 
 
 def test_a_seed_can_be_rejected_reworded_and_restored(mind):

@@ -4,18 +4,18 @@ What the principal has confirmed, reworded, rejected, shared or hidden is theirs
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from datetime import datetime
 from itertools import islice
 
-from mindprint.entries.records import Entry
 from mindprint.jobs.intake import CHUNK_ITEMS, open_job
 from mindprint.jobs.records import Failure, Job, Lesson, Unfiled
 from mindprint.knowledge.revision import Knowledge, revise
 from mindprint.messages.records import Message, SuppliedEntry
+from mindprint.patterns.records import Pattern
 from mindprint.services import Services
 from mindprint.storage.partition import Partition, retrying
 from mindprint.storage.record import ordered_id
+from mindprint.voice.hearing import voice_keys
 
 _CLEARED_AT_ONCE = 80
 
@@ -41,9 +41,10 @@ def plan_relearning(services: Services, principal: str, marker: Unfiled) -> None
             Lesson(id=f"{marker.id}/{number:08}", keys=keys)
             for number, keys in enumerate(_lessons(records))
         ]
-        forgiven = [records.discard(failure.key) for failure in records.all(Failure)]
+        outdated = [*(failure.key for failure in records.all(Failure)), *voice_keys(records)]
         records.commit_in_parts(
-            [*map(records.overwrite, lessons), *forgiven], records.check(marker)
+            [*map(records.overwrite, lessons), *map(records.discard, outdated)],
+            records.check(marker),
         )
         tally = Counter(to_learn=sum(len(lesson.keys) for lesson in lessons))
         job = records.get(Job, marker.id)
@@ -55,20 +56,25 @@ def plan_relearning(services: Services, principal: str, marker: Unfiled) -> None
 
 def _clear_some(known: Knowledge, marker: Unfiled) -> bool:
     """Patterns go before entries, so that no observation ever names a missing entry."""
-    patterns = [
-        each
-        for each in known.patterns.values()
-        if each.observations or each.variants or not (each.seed or each.is_ruled_on)
-    ][:_CLEARED_AT_ONCE]
-    for pattern in patterns:
-        if pattern.seed or pattern.is_ruled_on:
-            known.put_pattern(pattern.but(observations=[], variants=[], parked=False))
+    pairs = [(each, _kept_of(each)) for each in known.patterns.values()]
+    patterns = [(each, kept) for each, kept in pairs if kept != each][:_CLEARED_AT_ONCE]
+    for pattern, kept in patterns:
+        if kept:
+            known.put_pattern(kept)
         else:
             known.drop_pattern(pattern)
-    stale = (each for each in known.entries.values() if _must_clear(each, known.entries))
+
+    staying = {each.id for each in known.entries.values() if each.is_ruled_on}
+    staying |= {each.entry_id for _, kept in pairs if kept for each in kept.every_observation()}
+    # If an entry's successor is learned afresh, so is the contradiction between them.
+    stale = (
+        each
+        for each in known.entries.values()
+        if each.id not in staying or (each.superseded_by and each.superseded_by not in staying)
+    )
     entries = list(islice(stale, _CLEARED_AT_ONCE - len(patterns)))
     for entry in entries:
-        if entry.is_ruled_on:
+        if entry.id in staying:
             known.put_entry(entry.but(superseded_by=None))
         else:
             known.drop_entry(entry)
@@ -76,12 +82,16 @@ def _clear_some(known: Knowledge, marker: Unfiled) -> bool:
     return bool(patterns or entries)
 
 
-def _must_clear(entry: Entry, entries: Mapping[str, Entry]) -> bool:
-    """A corrected entry stays. If its successor is learned afresh, so is their contradiction."""
-    if not entry.is_ruled_on:
-        return True
-    successor = entries.get(entry.superseded_by or "")
-    return entry.superseded_by is not None and not (successor and successor.is_ruled_on)
+def _kept_of(pattern: Pattern) -> Pattern | None:
+    """Wording that stays keeps the observations that it came from, so forgetting can reach it."""
+    if not pattern.is_protected:
+        return None
+    if pattern.retired or pattern.sharing == "hidden":
+        return pattern  # Judged afresh, its observations might start a visible twin of it.
+    sources = [each for each in pattern.observations if each.id in pattern.worded_from]
+    return pattern.but(
+        observations=sources, variants=[], parked=False, former_slugs=[], former_worded_from={}
+    )
 
 
 def _lessons(records: Partition) -> list[list[str]]:

@@ -7,6 +7,7 @@ from mindprint.access.principals import listing
 from mindprint.entries.records import Entry
 from mindprint.errors import Unavailable
 from mindprint.jobs import waiting
+from mindprint.knowledge.records import Change as IndexChange
 from mindprint.knowledge.revision import Knowledge, revise
 from mindprint.patterns import rules as pattern_rules
 from mindprint.patterns.listing import seen_by, tags_by_entry
@@ -16,6 +17,7 @@ from mindprint.review.changes import Change, EntryChange, PatternChange
 from mindprint.review.views import ReviewedEntry, ReviewedPattern, reviewed_entry, reviewed_pattern
 from mindprint.review.visibility import found_entry, found_pattern
 from mindprint.services import Services
+from mindprint.storage.record import ordered_id
 
 
 def correct_entry(services: Services, caller: Caller, change: EntryChange) -> ReviewedEntry:
@@ -33,11 +35,16 @@ def correct_entry(services: Services, caller: Caller, change: EntryChange) -> Re
         tags = tags_by_entry(seen_by(known.patterns.values(), caller.sees_private))
         return reviewed_entry(seen, tags.get(entry.id), caller), [each.key for each in changed]
 
-    reply, keys = revise(services, caller.principal, decide)
+    job_id = ordered_id()
+    reply, keys = revise(services, caller.principal, decide, job_id=job_id)
     if keys:
         # So that the very next question finds the change. If this fails, a worker makes it good.
         with suppress(Unavailable):
             project(services, caller.principal, keys)
+            records = services.records(caller.principal)
+            records.commit(
+                *(records.discard(each.key) for each in records.all(IndexChange, job_id))
+            )
         waiting.wake(services, caller.principal)
     return reply
 
