@@ -37,7 +37,9 @@ function failure(message, status) {
 /** `path` is relative, so the page also works under a proxy's prefix. */
 export async function call(method, path, given = {}) {
   if (!/^[!-~]+$/.test(session.key)) throw failure("That is not a key.", 401);
-  const fields = Object.entries({ ...given, principal: session.principal }).filter(([, value]) => value != null);
+  const fields = Object.entries({ ...given, principal: session.principal }).filter(
+    ([, value]) => value != null,
+  );
   const headers = { Authorization: `Bearer ${session.key}`, "Content-Type": "application/json" };
   if (session.previewing) headers["Mindprint-Preview"] = "teammate";
   const hasBody = method === "POST" || method === "PATCH";
@@ -50,7 +52,10 @@ export async function call(method, path, given = {}) {
   });
   const reply = await response.json().catch(() => null);
   if (response.ok && reply) return reply;
-  throw failure(reply?.error?.message ?? `The server answered with HTTP ${response.status}.`, response.status);
+  throw failure(
+    reply?.error?.message ?? `The server answered with HTTP ${response.status}.`,
+    response.status,
+  );
 }
 
 /** The first `count` items of a list, and whether there are more. */
@@ -58,7 +63,11 @@ export async function listed(name, query = {}, count = Infinity) {
   const items = [];
   let cursor = null;
   do {
-    const page = await call("GET", name, { ...query, cursor, limit: Math.min(count - items.length, 500) });
+    const page = await call("GET", name, {
+      ...query,
+      cursor,
+      limit: Math.min(count - items.length, 500),
+    });
     items.push(...page[name]);
     cursor = page.next;
   } while (cursor && items.length < count);

@@ -22,7 +22,7 @@ export function askBox() {
     maxlength: 4000,
     autocomplete: "off",
     dir: "auto",
-    placeholder: "Ask what an agent might ask…",
+    placeholder: "Ask a question…",
     "aria-label": "Question",
   });
   const onsubmit = (event) => {
@@ -35,18 +35,32 @@ export function askBox() {
 function answered(reply) {
   const isKnown = reply.basis !== "unknown";
   const grounds = [
-    ...reply.patterns.map((each) => h("li", said("p", each.template), each.variants.map(variantLine))),
+    ...reply.patterns.map((each) =>
+      h("li", said("p", each.template), each.variants.map(variantLine)),
+    ),
     ...reply.entries.map((each) => {
       const quoted = quotes(each.evidence.slice(0, 2));
-      return h("li", quoted.length ? quoted : [h("time", day(each.time)), said("p", each.position), reason(each)]);
+      return h(
+        "li",
+        quoted.length
+          ? quoted
+          : [h("time", day(each.time)), said("p", each.position), reason(each)],
+      );
     }),
-    ...reply.messages.map((each) => h("li", quotation(each.text, day(each.time), each.conversation_id))),
+    ...reply.messages.map((each) =>
+      h("li", quotation(each.text, day(each.time), each.conversation_id)),
+    ),
   ];
   return h(
     "div.card",
-    h("div.tags", tag(...BASES[reply.basis]), isKnown && h("span.quiet", `${percent(reply.confidence)} confidence`)),
+    h(
+      "div.tags",
+      tag(...BASES[reply.basis]),
+      isKnown && h("span.quiet", `${percent(reply.confidence)} confidence`),
+    ),
     said("p.reply", reply.answer),
     reply.warnings?.map((warning) => h("p.quiet", warning)),
-    grounds.length > 0 && h("div.panel", h("h2.kind", isKnown ? "It rests on" : "Nearest"), h("ul.grounds", grounds)),
+    grounds.length > 0 &&
+      h("div.panel", h("h2.kind", isKnown ? "It rests on" : "Nearest"), h("ul.grounds", grounds)),
   );
 }

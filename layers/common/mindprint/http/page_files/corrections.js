@@ -18,30 +18,37 @@ export function marks(item) {
   const team = item.ruling !== "rejected" && TEAM[item.team_sees];
   return [
     item.ruling === "rejected" && tag("Rejected", "bad"),
-    item.ruling === "confirmed" && tag("✓ Checked", "good", "The principal confirmed this."),
-    item.reworded && tag("Own wording", "plain", "The principal wrote this, so learning leaves it alone."),
+    item.ruling === "confirmed" &&
+      tag(`✓ Confirmed by ${can("admin") ? "you" : "the principal"}`, "good"),
+    item.reworded &&
+      tag("Own wording", "plain", "The principal wrote this, so learning leaves it alone."),
     team && tag(team[0], "private", team[1]),
     item.sharing === "shared" && can("private") && tag("Shared", "private"),
   ];
 }
 
 /** `path` is the item's route. `fields` names the parts of its wording, with their labels. */
-export function controls(item, { path, fields, mayRule, editor }) {
+export function controls(item, { path, fields, mayRule }) {
   if (!can("admin")) return null;
 
   const setting = (aspect, value) => (value ? { [aspect]: value } : { undo: [aspect] });
   const control = (name, label, aspect, value) =>
-    button(label, () => correct(path, setting(aspect, value), setting(aspect, item[aspect]), DONE[value]), {
-      "data-control": name,
-    });
+    button(
+      label,
+      () => correct(path, setting(aspect, value), setting(aspect, item[aspect]), DONE[value]),
+      {
+        "data-control": name,
+      },
+    );
   const ruling = (name, label, value) => mayRule && control(name, label, "ruling", value);
 
   if (item.ruling === "rejected") return h("div.controls", ruling("reject", "Restore", null));
-  const reword = button("Reword", () => openEditor(item, path, fields, editor, reword), { "data-control": "reword" });
   return h(
     "div.controls",
     item.ruling ? ruling("confirm", "Unconfirm", null) : ruling("confirm", "Confirm", "confirmed"),
-    reword,
+    button("Reword", (event) => openEditor(event.target.closest(".card"), item, path, fields), {
+      "data-control": "reword",
+    }),
     sharingChoices(item).map(([label, value]) => control("sharing", label, "sharing", value)),
     ruling("reject", "Reject", "rejected"),
   );
@@ -66,12 +73,12 @@ async function correct(path, change, back, done) {
   changed();
 }
 
-function openEditor(item, path, fields, editor, opener) {
+function openEditor(card, item, path, fields) {
   const parts = Object.keys(fields);
   const error = h("div");
   const close = () => {
-    opener.focus();
-    fill(editor);
+    form.closest(".card").querySelector('[data-control="reword"]')?.focus();
+    form.remove();
   };
   const save = async (change) => {
     try {
@@ -80,7 +87,11 @@ function openEditor(item, path, fields, editor, opener) {
       return fill(error, problem(failure));
     }
     close();
-    toast(change.undo ? "Back to the learned wording." : "Saved. Learning will leave your wording alone.");
+    toast(
+      change.undo
+        ? "Back to the learned wording."
+        : "Saved. Learning will leave your wording alone.",
+    );
     changed();
   };
   const onsubmit = (event) => {
@@ -91,7 +102,9 @@ function openEditor(item, path, fields, editor, opener) {
   const form = h(
     "form.editor",
     { onsubmit, onkeydown: (event) => event.key === "Escape" && close() },
-    parts.map((name) => h("label", fields[name], h("textarea", { name, required: true, dir: "auto" }, item[name]))),
+    parts.map((name) =>
+      h("label", fields[name], h("textarea", { name, required: true, dir: "auto" }, item[name])),
+    ),
     error,
     h(
       "div.row",
@@ -100,7 +113,7 @@ function openEditor(item, path, fields, editor, opener) {
       item.reworded && button("Use the learned wording", () => save({ undo: ["wording"] })),
     ),
   );
-  fill(editor, form);
+  fill(card.querySelector(".editing"), form);
   form.elements[0].focus();
 }
 

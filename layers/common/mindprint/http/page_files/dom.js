@@ -5,7 +5,8 @@ const SVG = "http://www.w3.org/2000/svg";
 function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+    else if (value !== false && value != null)
+      element.setAttribute(name, value === true ? "" : value);
   }
   return fill(element, children);
 }
@@ -29,16 +30,21 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** As `fill`, but a keyboard user keeps their place. */
+/** As `fill`, but a keyboard user keeps their place, and an open editor keeps what was typed. */
 export function refill(element, ...children) {
   const focused = element.contains(document.activeElement) && document.activeElement;
-  const card = focused && focused.closest("[data-card]")?.dataset.card;
+  const cardOf = (part) => part.closest("[data-card]")?.dataset.card;
+  const redrawn = (card) =>
+    [...element.querySelectorAll("[data-card]")].find((each) => each.dataset.card === card);
+  const editors = [...element.querySelectorAll("form.editor")];
   fill(element, children);
+  const card = focused && redrawn(cardOf(focused));
+  for (const editor of editors) redrawn(cardOf(editor))?.querySelector(".editing").append(editor);
   if (!focused) return;
-  const again = [...element.querySelectorAll("[data-card]")].find((each) => each.dataset.card === card);
-  const controls = [...(again?.querySelectorAll("[data-control]") ?? [])];
-  const same = controls.find((each) => each.dataset.control === focused.dataset.control);
-  (same ?? again ?? element.closest("section")).focus({ preventScroll: true });
+  const same = focused.isConnected
+    ? focused
+    : card?.querySelector(`[data-control="${focused.dataset.control}"]`);
+  (same ?? card ?? element.closest("section")).focus({ preventScroll: true });
 }
 
 /** Stored text, in the direction of its own script. */
@@ -68,7 +74,12 @@ export function empty(text, command) {
 }
 
 export function problem(error, retry) {
-  return h("div.problem", { role: "alert" }, h("p", error.message), retry && button("Try again", retry));
+  return h(
+    "div.problem",
+    { role: "alert" },
+    h("p", error.message),
+    retry && button("Try again", retry),
+  );
 }
 
 /** A row of choices, of which the first is chosen. */
@@ -76,10 +87,19 @@ export function choices(label, options, onchoose) {
   const choice = ([value, text], place) =>
     h(
       "label",
-      h("input", { type: "radio", name: label, checked: place === 0, onchange: () => onchoose(value) }),
+      h("input", {
+        type: "radio",
+        name: label,
+        checked: place === 0,
+        onchange: () => onchoose(value),
+      }),
       h("span", text),
     );
-  return h("div.choices", { role: "radiogroup", "aria-label": label }, options.filter(Boolean).map(choice));
+  return h(
+    "div.choices",
+    { role: "radiogroup", "aria-label": label },
+    options.filter(Boolean).map(choice),
+  );
 }
 
 const latest = new WeakMap();
@@ -98,7 +118,12 @@ export async function load(element, render) {
 const TOAST_MILLISECONDS = 12_000;
 
 export function toast(text, action) {
-  const note = h("div.toast", h("span", text), action, button("×", () => note.remove(), { "aria-label": "Dismiss" }));
+  const note = h(
+    "div.toast",
+    h("span", text),
+    action,
+    button("×", () => note.remove(), { "aria-label": "Dismiss" }),
+  );
   fill(document.getElementById("toasts"), note);
   setTimeout(() => note.matches(":hover, :focus-within") || note.remove(), TOAST_MILLISECONDS);
 }

@@ -27,7 +27,10 @@ export function entriesPart() {
     "aria-label": "Search entries",
     oninput() {
       clearTimeout(typing);
-      typing = setTimeout(() => show({ search: search.value.trim(), count: PAGE }), TYPING_MILLISECONDS);
+      typing = setTimeout(
+        () => show({ search: search.value.trim(), count: PAGE }),
+        TYPING_MILLISECONDS,
+      );
     },
   });
   const filter = choices(
@@ -41,22 +44,32 @@ export function entriesPart() {
     (chosen) => show({ filter: chosen, count: PAGE }),
   );
   const lead = "Positions with their reasons, newest first.";
-  return { element: section("entries", "Entries", lead, h("div.tools", search, filter), list), refresh: show };
+  return {
+    element: section("entries", "Entries", lead, h("div.tools", search, filter), list),
+    refresh: show,
+  };
 }
 
 async function render(view, show) {
   const [query, nothing] = FILTERS[view.filter];
-  const { items, more } = await listed("entries", { ...query, search: view.search, order: "newest" }, view.count);
+  const { items, more } = await listed(
+    "entries",
+    { ...query, search: view.search, order: "newest" },
+    view.count,
+  );
   return [
-    items.length ? items.map(card) : empty(view.search ? "No entry here has all those words." : nothing),
+    items.length
+      ? items.map(card)
+      : empty(view.search ? "No entry here has all those words." : nothing),
     more && button("Show more", () => show({ count: view.count + 2 * PAGE }), { class: "more" }),
   ];
 }
 
 function card(entry) {
   const path = pathOf("entries", entry.id);
-  const editor = h("div");
-  const [toggle, panel] = disclosure(path, can("sources") ? "Quotes and history" : "History", () => detail(path));
+  const [toggle, panel] = disclosure(path, can("sources") ? "Quotes and history" : "History", () =>
+    detail(path),
+  );
   const fields = { position: "Position", reasoning: "Why" };
   return h(
     "article.card.entry",
@@ -65,21 +78,26 @@ function card(entry) {
       "div.tags",
       h("span.kind", entry.type),
       h("time", day(entry.time)),
-      entry.evidence.length > 1 && h("span.quiet", `said ${counted(entry.evidence.length, "time")}`),
-      entry.status === "superseded" && tag("Superseded", "unsure", "A later position replaced this one."),
+      entry.evidence.length > 1 &&
+        h("span.quiet", `said ${counted(entry.evidence.length, "time")}`),
+      entry.status === "superseded" &&
+        tag("Superseded", "unsure", "A later position replaced this one."),
       entry.supplied && tag("Reported, with no quote", "plain", "An agent handed this in."),
       marks(entry),
     ),
     said("h3", entry.position),
     reason(entry),
-    editor,
-    h("footer", toggle, controls(entry, { path, editor, fields, mayRule: true })),
+    h("div.editing"),
+    h("footer", toggle, controls(entry, { path, fields, mayRule: true })),
     panel,
   );
 }
 
 export function reason(entry) {
-  return !entry.position.includes(entry.reasoning) && h("p.why", h("strong", "Why"), " ", said("span", entry.reasoning));
+  return (
+    !entry.position.includes(entry.reasoning) &&
+    h("p.why", h("strong", "Why"), " ", said("span", entry.reasoning))
+  );
 }
 
 async function detail(path) {
@@ -88,11 +106,17 @@ async function detail(path) {
   const step = (each) =>
     h(
       each.status === "active" ? "li" : "li.past",
-      h("div.tags", h("time", day(each.time)), tag(each.status, each.status === "active" ? "good" : "plain")),
+      h(
+        "div.tags",
+        h("time", day(each.time)),
+        tag(each.status, each.status === "active" ? "good" : "plain"),
+      ),
       said("p", each.position),
     );
   return [
     quotes(entry.evidence),
-    entry.history.length ? h("ol.timeline", course.map(step)) : h("p.quiet", "No earlier or later position on this."),
+    entry.history.length
+      ? h("ol.timeline", course.map(step))
+      : h("p.quiet", "No earlier or later position on this."),
   ];
 }

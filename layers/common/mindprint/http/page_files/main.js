@@ -10,7 +10,8 @@ import { questionsPart } from "./questions.js";
 import { signIn } from "./sign_in.js";
 import { voicePart } from "./voice.js";
 
-const EXPIRED = "That key is unknown or revoked. A link from `mindprint serve` ends when the server stops.";
+const EXPIRED =
+  "That key is unknown or revoked. A link from `mindprint serve` ends when the server stops.";
 const app = document.getElementById("app");
 let parts = [];
 
@@ -44,25 +45,41 @@ function draw(principal) {
   fill(
     app,
     bar(elements([...wide, ...narrow])),
-    h("main.page", overview.element, h("div.wide", elements(wide)), h("div.narrow", elements(narrow))),
+    h(
+      "main.page",
+      overview.element,
+      h("div.wide", elements(wide)),
+      h("div.narrow", elements(narrow)),
+    ),
   );
   refresh();
 }
 
 function bar(sections) {
-  const link = (section) => h("a", { href: `#${section.id}` }, section.querySelector("h2").textContent);
+  const link = (section) =>
+    h("a", { href: `#${section.id}` }, section.querySelector("h2").textContent);
   const mayPreview = session.previewing || can("private") || can("sources");
   return h(
     "header.bar",
     h(
       "div",
-      h("a.brand", { href: "#ask" }, h("img", { src: "page/mark.svg", alt: "", width: 26, height: 26 }), "Mindprint"),
+      h(
+        "a.brand",
+        { href: "#ask", "aria-label": "Mindprint" },
+        h("img", { src: "page/mark.svg", alt: "", width: 26, height: 26 }),
+        h("span", "Mindprint"),
+      ),
       h("nav", { "aria-label": "Sections" }, sections.map(link)),
       mayPreview &&
-        button("View as teammate", togglePreview, { id: "preview", role: "switch", "aria-checked": String(session.previewing) }),
+        button("View as teammate", togglePreview, {
+          id: "preview",
+          role: "switch",
+          "aria-checked": String(session.previewing),
+        }),
       button("Sign out", () => leave(), { class: "link" }),
     ),
-    session.previewing && h("p.previewing", "This is what a teammate sees, with a key that can only read."),
+    session.previewing &&
+      h("p.previewing", "This is what a teammate sees, with a key that can only read."),
   );
 }
 

@@ -3,10 +3,14 @@
 import { can, listed } from "./api.js";
 import { button, empty, h, load, said, section, tag } from "./dom.js";
 import { quotation } from "./quotes.js";
-import { counted, day } from "./words.js";
+import { day } from "./words.js";
 
 const WEEK = 7;
-const STATUSES = { failed: ["Failed", "bad"], skipped: ["Skipped", "plain"], running: ["Running", "unsure"] };
+const STATUSES = {
+  failed: ["Failed", "bad"],
+  skipped: ["Skipped", "plain"],
+  running: ["Running", "unsure"],
+};
 
 export function nightsPart() {
   const list = h("div.cards");
@@ -38,7 +42,9 @@ function night(run, place) {
     h(
       "summary",
       h("strong", day(run.date)),
-      run.status === "ran" ? h("span.quiet", tally.filter(Boolean).join(", ")) : tag(...STATUSES[run.status]),
+      run.status === "ran"
+        ? h("span.quiet", tally.filter(Boolean).join(", "))
+        : tag(...STATUSES[run.status]),
     ),
     run.reason && h("p", run.reason),
     group("Premises published", run.premises, publication),
@@ -47,14 +53,28 @@ function night(run, place) {
     group("Refused", run.rejected, (each) => [said("p", each.text), h("p.quiet", each.reason)]),
     group("Files skipped", run.skipped, (each) => [h("p", each.file), h("p.quiet", each.reason)]),
     run.warnings.map((warning) => h("p.quiet", warning)),
-    published > 0 && h("p.quiet", `${counted(published, "item")} went to the ${run.graph} graph.`),
+    published > 0 &&
+      h(
+        "p.quiet",
+        run.graph === "index" ? "Published to Index." : "Published to the built-in graph.",
+      ),
   );
 }
 
 function group(title, items, render) {
-  return items.length > 0 && [h("h3.kind", title), h("ul", items.map((each) => h("li", render(each))))];
+  return (
+    items.length > 0 && [
+      h("h3.kind", title),
+      h(
+        "ul",
+        items.map((each) => h("li", render(each))),
+      ),
+    ]
+  );
 }
 
 function publication(item) {
-  return [said("p", item.text), item.quote && quotation(item.quote, placeOf(item))];
+  if (item.quote && item.quote !== item.text)
+    return [said("p", item.text), quotation(item.quote, placeOf(item))];
+  return [said("p", item.text), item.file && h("p.quiet", placeOf(item))];
 }

@@ -27,7 +27,8 @@ export function overviewPart(principal) {
     return described(status);
   };
   const isOwn = can("admin") || session.previewing;
-  const title = principal === "me" ? `How ${isOwn ? "you" : "they"} think` : `How ${principal} thinks`;
+  const title =
+    principal === "me" ? `How ${isOwn ? "you" : "they"} think` : `How ${principal} thinks`;
   const element = h("section", { id: "ask", tabindex: -1 }, h("h1", title), facts, askBox());
   return { element, refresh: () => load(facts, render) };
 }
@@ -35,7 +36,12 @@ export function overviewPart(principal) {
 function described(status) {
   const isNew = !status.messages && !status.entries && !status.pending;
   if (isNew && can("write")) {
-    return h("p", "Nothing has been learned yet. Bring in some history with ", h("code", "mindprint observe FILE"), ", then reload.");
+    return h(
+      "p",
+      "Nothing has been learned yet. Bring in some history with ",
+      h("code", "mindprint observe FILE"),
+      ", then reload.",
+    );
   }
   if (isNew) return h("p", "Nothing has been shared yet.");
   const figure = (...words) => h("strong", counted(...words));
@@ -48,9 +54,15 @@ function described(status) {
       status.messages > 0 && [", learned from ", figure(status.messages, "message")],
       ".",
     ),
-    status.pending > 0 && h("p.notice", `Still learning: ${counted(status.pending, "item")} to go. `, status.error),
+    status.pending > 0 &&
+      h("p.notice", `Still learning: ${counted(status.pending, "item")} to go. `, status.error),
     status.failed > 0 &&
       can("admin") &&
-      h("p.notice", `${counted(status.failed, "item")} could not be learned from. Try `, h("code", "mindprint retry"), "."),
+      h(
+        "p.notice",
+        `${counted(status.failed, "item")} could not be learned from. Try `,
+        h("code", "mindprint retry"),
+        ".",
+      ),
   ];
 }

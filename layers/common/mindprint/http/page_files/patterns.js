@@ -3,15 +3,19 @@
 import { call, can, listed, pathOf } from "./api.js";
 import { controls, disclosure, marks } from "./corrections.js";
 import { button, choices, empty, h, load, said, section, tag } from "./dom.js";
-import { growth } from "./growth.js";
+import { growth, periodOf } from "./growth.js";
 import { day } from "./words.js";
 
 const SHOWN_AT_FIRST = 4;
 const SHOWN_MORE = 20;
 // In the order in which they are listed.
 const STATUSES = {
-  confirmed: ["Confirmed", "good", "Seen in two sources, or confirmed by the principal. It is in use."],
-  provisional: ["Provisional", "unsure", "Seen once. It is not used until it is seen again or confirmed."],
+  confirmed: ["Confirmed by evidence", "good", "Seen in two sources or more, so it is in use."],
+  provisional: [
+    "Provisional",
+    "unsure",
+    "Seen once. It is not used until it is seen again or confirmed.",
+  ],
   parked: ["Parked", "plain", "Confirmed, but set aside for patterns with more evidence."],
   seeded: ["Seeded", "plain", "A starting point that came with Mindprint, pending confirmation."],
 };
@@ -31,26 +35,35 @@ export function patternsPart() {
     (status) => show({ status, count: SHOWN_AT_FIRST }),
   );
   const lead = "Moves that recur from one decision to the next.";
-  return { element: section("patterns", "Patterns", lead, h("div.tools", filter), list), refresh: show };
+  return {
+    element: section("patterns", "Patterns", lead, h("div.tools", filter), list),
+    refresh: show,
+  };
 }
 
 async function render(view, show) {
   const { items } = await listed("patterns", { status: view.status });
   const rank = (pattern) => Object.keys(STATUSES).indexOf(pattern.status);
   items.sort((a, b) => rank(a) - rank(b) || b.observation_count - a.observation_count);
+  const period = periodOf(items);
   const left = items.length - view.count;
   return [
-    items.length ? items.slice(0, view.count).map(card) : empty(NOTHING[view.status]),
+    items.length
+      ? items.slice(0, view.count).map((each) => card(each, period))
+      : empty(NOTHING[view.status]),
     left > 0 &&
-      button(`Show ${Math.min(left, SHOWN_MORE)} more`, () => show({ count: view.count + SHOWN_MORE }), {
-        class: "more",
-      }),
+      button(
+        `Show ${Math.min(left, SHOWN_MORE)} more`,
+        () => show({ count: view.count + SHOWN_MORE }),
+        {
+          class: "more",
+        },
+      ),
   ];
 }
 
-function card(pattern) {
+function card(pattern, period) {
   const path = pathOf("patterns", pattern.slug);
-  const editor = h("div");
   const hasEvidence = pattern.observations.length + pattern.variants.length > 0;
   const [toggle, panel] = hasEvidence ? disclosure(path, "Evidence", () => evidence(path)) : [];
   const isStarter = pattern.status === "seeded" && !hasEvidence;
@@ -63,20 +76,24 @@ function card(pattern) {
         "div",
         h(
           "div.tags",
-          pattern.ruling !== "rejected" && tag(...STATUSES[pattern.status]),
+          (!pattern.ruling || pattern.status === "parked") && tag(...STATUSES[pattern.status]),
           isStarter && h("span.quiet", "A starting point, not yet seen in any message"),
           marks(pattern),
         ),
         said("h3", pattern.template),
       ),
-      growth(pattern),
+      growth(pattern, period),
     ),
     pattern.variants.map(variantLine),
-    editor,
+    h("div.editing"),
     h(
       "footer",
       toggle,
-      controls(pattern, { path, editor, fields: { template: "The move, in up to 25 words" }, mayRule: can("consent") }),
+      controls(pattern, {
+        path,
+        fields: { template: "The move, in up to 25 words" },
+        mayRule: can("consent"),
+      }),
     ),
     panel,
   );
@@ -88,7 +105,12 @@ function settingOf(variant) {
 
 export function variantLine(variant) {
   const setting = settingOf(variant);
-  return h("p.variant", h("strong", setting ? `But for ${setting}` : "But sometimes"), " ", said("span", variant.template));
+  return h(
+    "p.variant",
+    h("strong", setting ? `But for ${setting}` : "But sometimes"),
+    " ",
+    said("span", variant.template),
+  );
 }
 
 async function evidence(path) {
@@ -96,12 +118,17 @@ async function evidence(path) {
   const entries = new Map(pattern.entries.map((entry) => [entry.id, entry]));
   const sightings = [
     ...pattern.observations,
-    ...pattern.variants.flatMap((variant) => variant.observations.map((each) => ({ ...each, variant }))),
+    ...pattern.variants.flatMap((variant) =>
+      variant.observations.map((each) => ({ ...each, variant })),
+    ),
   ].sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
-  return h("ol.timeline", sightings.map((each) => sighting(each, entries.get(each.entry_id))));
+  return h(
+    "ol.timeline",
+    sightings.map((each) => sighting(each, entries.get(each.entry_id), pattern.template)),
+  );
 }
 
-function sighting({ text, time, counted, variant }, entry) {
+function sighting({ text, time, counted, variant }, entry, template) {
   const quoted = entry?.evidence.filter((each) => each.quote) ?? [];
   const source = quoted.find((each) => each.time === time) ?? quoted[0];
   const words = source?.quote ?? entry?.position;
@@ -115,6 +142,6 @@ function sighting({ text, time, counted, variant }, entry) {
       entry?.supplied && tag("Reported, with no quote"),
     ),
     words && said(source ? "blockquote" : "p", words),
-    words !== text && said("p.quiet", text),
+    ![words, template].includes(text) && said("p.quiet", text),
   );
 }

@@ -12,7 +12,8 @@ export function questionsPart() {
   };
   const render = async () => {
     const { items } = await listed("questions");
-    if (!items.length) return empty("Nothing to answer. What Mindprint is unsure of comes up here.");
+    if (!items.length)
+      return empty("Nothing to answer. What Mindprint is unsure of comes up here.");
     place %= items.length;
     return card(items[place], `${place + 1} of ${items.length}`, items.length > 1 && next);
   };
@@ -22,7 +23,8 @@ export function questionsPart() {
 
 function card(question, position, next) {
   const mayAnswer = can("consent") || !question.needs_consent;
-  const choice = (option, number) => button(option, () => answer(question, { option: number }), { dir: "auto" });
+  const choice = (option, number) =>
+    button(option, () => answer(question, { option: number }), { dir: "auto" });
   return h(
     "article.card.question",
     { "data-card": "question", tabindex: -1 },

@@ -4,7 +4,11 @@ import { h, said } from "./dom.js";
 import { day } from "./words.js";
 
 export function quotation(text, ...place) {
-  return h("figure.quote", said("blockquote", text), h("figcaption", place.filter(Boolean).join(" · ")));
+  return h(
+    "figure.quote",
+    said("blockquote", text),
+    h("figcaption", place.filter(Boolean).join(" · ")),
+  );
 }
 
 /** A key without `sources` gets evidence with no words in it. */

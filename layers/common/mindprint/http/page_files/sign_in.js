@@ -5,7 +5,13 @@ import { h, problem } from "./dom.js";
 
 /** `error` says why the last key failed. A key for all principals also needs a name. */
 export function signIn(onready, { error, key, needsName } = {}) {
-  const secret = h("input", { type: "password", name: "key", required: true, autocomplete: "off", placeholder: "mp_…" });
+  const secret = h("input", {
+    type: "password",
+    name: "key",
+    required: true,
+    autocomplete: "off",
+    placeholder: "mp_…",
+  });
   secret.value = key ?? "";
   const name = h("input", { name: "principal", required: true, autocomplete: "off" });
   const onsubmit = (event) => {
@@ -26,7 +32,12 @@ export function signIn(onready, { error, key, needsName } = {}) {
       needsName && h("label", "This key serves all principals. Whose memory?", name),
       error && problem(error),
       h("button.primary", "Open"),
-      h("p.quiet", "The key stays in this tab. If the memory is yours, open the link that ", h("code", "mindprint serve"), " printed."),
+      h(
+        "p.quiet",
+        "The key stays in this tab. If the memory is yours, open the link that ",
+        h("code", "mindprint serve"),
+        " printed.",
+      ),
     ),
   );
 }

@@ -2,7 +2,11 @@
 
 // Times are stored in UTC, and the commands show them so too.
 const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
-const MONTH = new Intl.DateTimeFormat("en-GB", { month: "short", year: "numeric", timeZone: "UTC" });
+const MONTH = new Intl.DateTimeFormat("en-GB", {
+  month: "short",
+  year: "numeric",
+  timeZone: "UTC",
+});
 
 export const day = (time) => DAY.format(new Date(time));
 export const month = (time) => MONTH.format(new Date(time));
