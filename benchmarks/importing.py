@@ -29,13 +29,14 @@ class Run:
     peak_megabytes: float
 
 
-def _conversation(chance: random.Random, began: int) -> dict[str, Any]:
+def _conversation(chance: random.Random, prose: str, began: int) -> dict[str, Any]:
     parent = "root"
     mapping: dict[str, Any] = {parent: {"message": None, "parent": None, "children": []}}
     for turn in range(chance.randint(2, 40)):
         key = str(uuid.UUID(int=chance.getrandbits(128)))
-        role, words = ("assistant", 250) if turn % 2 else ("user", 40)
-        text = " ".join(chance.choices(_WORDS, k=chance.randint(1, 2 * words)))
+        role, longest = ("assistant", 3000) if turn % 2 else ("user", 500)
+        start = chance.randrange(len(prose) - longest)
+        text = prose[start : start + chance.randint(5, longest)]
         message = {
             "id": key,
             "author": {"role": role, "name": None, "metadata": {}},
@@ -54,9 +55,10 @@ def _conversation(chance: random.Random, began: int) -> dict[str, Any]:
 def write_export(path: Path, megabytes: int) -> int:
     """One line of JSON, as the real export is. Gives the number of messages."""
     chance, messages, size = random.Random(megabytes), 0, 0
+    prose = " ".join(chance.choices(_WORDS, k=50_000))
     with path.open("wb") as file:
         while size < megabytes * MEGABYTE:
-            conversation = _conversation(chance, 1_700_000_000 + messages * 60)
+            conversation = _conversation(chance, prose, 1_700_000_000 + messages * 60)
             text = json.dumps(conversation, ensure_ascii=False)
             size += file.write(f"{',' if size else '['}{text}".encode())
             messages += len(conversation["mapping"]) - 1

@@ -70,6 +70,12 @@ def test_a_new_reply_or_a_renamed_channel_does_not_move_a_slack_message(files):
     assert after[1][0] == before[0][0]
 
 
+def test_a_channels_name_outside_ascii_survives_a_zip_that_does_not_declare_it(files):
+    members = workspace(channel="cafXX") | {"channels.json": [{"id": "C1", "name": "café"}]}
+    export = files.zipped(members).replace(b"cafXX/", "café/".encode())
+    assert privacy(files(export, me=["ana"], channels=["café"])) == {"Open": None}
+
+
 def test_channels_can_be_left_out_and_a_misspelt_one_is_refused(files):
     export = files.zipped(workspace())
     read = files(export, me=["ana"], exclude_channels=["HR-*", "direct-messages"])

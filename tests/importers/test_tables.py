@@ -19,7 +19,7 @@ def separated(mark):
         *(CLEAN.encode(each) for each in ("utf-8-sig", "utf-16", "cp1252")),
         CLEAN.encode().replace("’".encode(), b"\x92"),
         *(separated(mark) for mark in (";", "\t", "|", ", ")),
-        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r\n").replace(" ", "\xa0"),
         CLEAN.replace("\n", " \n") + "\n,,\n",
         "sep=;\n" + separated(";"),
         "Team chat, March\nExported: by an admin\n\n" + CLEAN,

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from itertools import islice
 from typing import IO
 
 from mindprint.importers.limits import MEGABYTE
@@ -17,7 +18,7 @@ _MARKS = (
 )
 _BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
 _CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_PAST_ASCII = re.compile(rb"[^\n\r]{0,80}?[\x80-\xff][^\n\r]{0,400}")
+_PAST_ASCII = re.compile(rb"[\x80-\xff][^\n\r]{0,400}")
 # Other scripts, read as Windows-1252, give runs of accents and symbols inside words. Czech and
 # Turkish give letters that few Western languages have, or have together.
 _UNLIKE_WESTERN = re.compile(
@@ -73,7 +74,9 @@ def first_fault(file: IO[bytes]) -> bytes | None:
 
 def legacy_encoding(data: bytes) -> str | None:
     """For bytes that are not UTF-8: "utf-8" if they mostly are, and None if it cannot be told."""
-    sample = b"\n".join(_PAST_ASCII.findall(data)[:500])
+    stretches = islice(_PAST_ASCII.finditer(data), 500)
+    # Each with the byte before it, which shows whether it is inside a word.
+    sample = b"\n".join(data[max(0, each.start() - 1) : each.end()] for each in stretches)
     lenient = sample.decode("utf-8", "replace")
     faults = lenient.count("\ufffd")
     if sum(not letter.isascii() for letter in lenient) - faults >= 2 * faults:

@@ -54,14 +54,15 @@ class Reading(ExitStack):
         return _COLOURS.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
 
     def lines(self) -> Iterator[str]:
-        """From the start each time, without line ends or trailing space."""
+        """From the start each time, without line ends, trailing or no-break spaces, or colours."""
         with self.source.open() as file:
             text = self._decoded(file)
             while line := text.readline(limits.LINE_CHARACTERS):
                 if len(line) == limits.LINE_CHARACTERS:
                     limit = f"a line may have {limits.LINE_CHARACTERS:,} characters"
                     raise TooLarge(f"{self.place()}: {limit}")
-                yield _COLOURS.sub("", line).lstrip("\ufeff").rstrip(" \xa0\n\x1a")
+                line = _COLOURS.sub("", line).replace("\xa0", " ")
+                yield line.lstrip("\ufeff").rstrip(" \n\x1a")
 
     def peek(self, count: int) -> list[Any]:
         """The first JSON values, which `records` still gives."""

@@ -7,7 +7,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -23,7 +23,7 @@ STANDARD_INPUT = "-"
 READ_ERRORS = (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError)
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
-_ENCRYPTED = 0x1
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
 @dataclass(frozen=True)
@@ -191,7 +191,7 @@ def _members(
     openers: dict[PurePosixPath, Opener] = {}
     members = []
     for info in sorted(infos, key=lambda info: info.filename):
-        inner = PurePosixPath(info.filename.replace("\\", "/").lstrip("/"))
+        inner = PurePosixPath(_name_of(info).replace("\\", "/").lstrip("/"))
         name, path = f"{outer.name}/{inner}", outer.path / inner
         if any(map(_is_hidden, inner.parts)):
             report.skip("hidden files and folders", name)
@@ -204,6 +204,14 @@ def _members(
         openers[path] = partial(archive.open, info)
         members.append(Source(name, path, openers[path], find=openers.get))
     return members
+
+
+def _name_of(info: zipfile.ZipInfo) -> str:
+    """Slack and macOS write names in UTF-8 without setting the flag that says so."""
+    if not info.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):
+            return info.filename.encode("cp437").decode()
+    return info.filename
 
 
 def _size(size: int) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
-from mindprint.importers.drafts import Draft, Speaker, quoted
+from mindprint.importers.drafts import Draft, Speaker, clean, quoted
 from mindprint.importers.json_stream import as_dict, as_list, as_text
 from mindprint.importers.reading import Reading
 from mindprint.importers.times import moment
@@ -48,7 +48,7 @@ def read(reading: Reading) -> Iterator[Draft]:
         reading.shared[key] = workspace = _workspace(reading, folder.parent)
         reading.listeners |= {name for user in workspace.users.values() for name in _names(user)}
     workspace = reading.shared[key]
-    channel = workspace.channels.get(folder.name)
+    channel = workspace.channels.get(clean(folder.name))
     if channel is None:
         reading.report.note("Slack files taken as private, for want of channels.json")
         channel = {"is_private": True}
