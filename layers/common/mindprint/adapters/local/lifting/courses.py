@@ -154,7 +154,7 @@ COURSES = {
         "making do with the present one",
         cue(
             inflected("switch replace migrate rewrite swap"),
-            r"mov\w+ (?:\w+ ){0,3}to, instead, (?:was|were|been) (?:changed|updated|revised)",
+            r"mov\w+ (?:\w+ ){0,3}to, ^use, instead, (?:was|were|been) (?:changed|updated|revised)",
         ),
     ),
     "add": Course(
@@ -171,6 +171,7 @@ _NEGATED = re.compile(r"(?i)(?:n't|\bnot|\bnever|\bwithout|\bthan|\binstead of)(
 
 def course_in(position: str) -> str | None:
     """The course that a position takes. One that it negates or passes over does not count."""
+    position = re.sub(r"^[\w/.-]+: ", "", position)  # A title may open with its subject.
     for name, course in COURSES.items():
         for found in course.cues.finditer(position):
             if not _NEGATED.search(position[: found.start()]):

@@ -6,7 +6,7 @@ from mindprint.adapters.local.lifting.cues import any_of, cue
 
 _SOMEONE = any_of(
     r"""he, she, they, some, others, many, people, critics, someone, everyone, one, you, users,
-    (?:my|our|the|his|her) \w+, (?-i:(?!I |We |This |It |That )[A-Z][a-z]+)"""
+    (?:my|our|the|his|her) \w+, (?-i:(?!I |We |This |It |That )[A-Z][A-Za-z]+)"""
 )
 _HOLDS = any_of(
     """said, says?, thinks?, thought, believes?, argue[sd]?, claim(?:s|ed)?, suggest(?:s|ed)?,
@@ -21,6 +21,7 @@ _ANOTHERS = cue(
 )
 _GIVEN_UP = cue(
     """previously, originally, initially, formerly, historically, used to, at first, at one point,
+    in the past,
     (?:earlier|previous|older|initial|original) (?:versions?|drafts?|iterations?|plans?)"""
 )
 _ENTERTAINED = cue(

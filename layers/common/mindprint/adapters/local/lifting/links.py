@@ -38,18 +38,19 @@ _PURPOSE = cue(
     r"(?<!need )(?<!want )(?<!have )(?<!is )(?<!able )(?<!way )"
     rf"to(?= (?:{_BENEFITS}|allow|help|make it|make sure|keep) )",
 )
-_PLAIN_TO = cue("to(?= (?!be |the |an? |this )[a-z]+ )")
+_PLAIN_TO = cue("to(?= (?!be |the |an? |this )(?-i:[a-z]+) )")
 _SHOULD = cue("should, must")
 _SERVES = cue(rf"(?:\w+ly )?(?:{_ENABLES}|meet|encourage|show|signal|distinguish|stop)")
 _SO = re.compile(
-    r"(?i)[,;:—–-] ?(?:so(?! (?:that|far|much|many|long))|therefore|hence|thus|which is why),? "
+    r"(?i)[,;:—–-] ?(?:so(?! (?:that|far|much|many|long))|therefore|hence|thus|which is why"
+    r"|because of (?:this|that)),? "
     r"(?!\w+ing )"
 )
 _PAUSE = re.compile(r"(?:[:;]| [—–-]{1,2}) (?=[a-zI])|—|, (?=(?:it|that)'s |they're )")
 
 _MAIN_CLAUSE = r",[ ]((?:i|we|it|this|the|let's|there|(?:\w+ ){1,3}(?:is|are|should))\b.+)"
 _CAUSE_FIRST = any_of(
-    r"""because(?! of), since(?! then| that| last), given that,
+    r"""because(?! of), since(?! then| that| last| its| \d), (?:given|considering) that,
     as(?= (?:the (?!\w+ of)|this|it|we|i|there))"""
 )
 _AIM_FIRST = any_of(
@@ -63,13 +64,16 @@ _REASON_FIRST = (
 _THE_REASON_IS = cue("^the reason (?:why |that )?(.+) is (?:because|that) (.+)")
 _THE_MERIT_IS = cue(
     r"(?:the|one|an?|another) (?:\w+ ){0,2}(?:benefit|advantage|upside|downside|drawback|problem)"
-    r" (?:of|with) [^:]+? is that (.+)"
+    r" (?:of|with) (?!this|that|it)[^:]+? is that (.+)"
 )
 
 # Endings after which a link word is something else: "has been so since", "as good as".
 _LASTS = cue(r"(?:has|have|had|'ve|'s) (?:\w+ ){0,2}(?:been|done|\w+ed)(?: \S+){0,6}$")
 _COMPARES = cue(r"as \w+(?: [^,]+)?$, the same [^,]+$")
-_CUT_SHORT = cue("(?:(?<!as )is|are|was|were|try|tries|but|and|or|not|the|an?)$")
+_CUT_SHORT = cue(
+    "(?:(?<!as )is|are|was|were|but|and|or|not|the|an?)$",
+    "(?:try|tries|prefers?|decided|plan|'s better|that is designed)$",
+)
 
 _FOR_OR_AGAINST = cue(
     r"""problem\w*, too \w+, (?:doesn't|does not|didn't|won't) (?:work|scale|help), bad, worse,
@@ -94,10 +98,11 @@ REMEDIES = cue(
 )
 _WHY = "(?:reason(?:ing)?|rationale|point|motivation|goal|aim|purpose|idea|benefit|advantage)"
 _THIS = r"(?:this(?: change| approach)?|that|it|doing (?:so|this)) (?:\w+ly |also |w\w+d |will )*"
+_FOR_THIS = r"(?: (?:for|of|behind) th\w+(?: \w+){0,2}| here)"
 EXPLAINS = cue(
-    rf"""^the (?:\w+ )?{_WHY}(?: (?:for|of|behind) th\w+(?: \w+){{0,2}}| here)? (?:is|was|being),
+    rf"""^(?:the|one) (?:\w+ )?{_WHY}{_FOR_THIS}? (?:is|was|being), ^{_WHY}(?=:),
     ^(?:that|this) way, ^otherwise, ^after all, ^because, ^{_THIS}(?:should )?{_ENABLES},
-    ^{_THIS}(?:is|was) (?:\w+ly )?(?:useful|important|necessary|needed|so that),
+    ^{_THIS}(?:is|was) (?:\w+ly )?(?:useful|important|necessary|needed|so that|because),
     ^{_THIS}(?:is|was) (?:done |intended |meant |designed )?to \w+"""
 )
 TURNS_AWAY = cue(

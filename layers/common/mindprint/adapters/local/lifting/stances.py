@@ -84,7 +84,7 @@ _VERDICT = any_of(
     (?:un)?acceptable, (?:un)?wise, (?:un)?desirable, (?:in)?appropriate, (?:un)?necessary,
     essential, important, valuable, recommended, advisable, ideal, beneficial, counterproductive,
     problematic, intentional, deliberate, justified, pointless, premature, unworkable, waste, fine,
-    overkill, (?:good|bad|poor) (?:idea|choice|trade|call|fit)"""
+    overkill, appealing, (?:good|bad|poor|obvious) (?:idea|choice|trade|call|fit)"""
 )
 _DISPOSED_OF = any_of(
     """rejected, dropped, chosen, ruled out, abandoned, deferred, preferred, removed, retained,

@@ -21,6 +21,7 @@ _PASSED_OVER = cue(
 _ADMITS_A_COST = cue(
     r"unfortunate\w*, regrett\w+, sadly, downside, drawback, worth it, that's fine, live with"
 )
+_SERVED_BY_LESS = ("simplicity", "less upkeep", "saving money")
 
 
 def lift_move(position: str, reason: str, following: str) -> Move | None:
@@ -38,7 +39,10 @@ def lift_move(position: str, reason: str, following: str) -> Move | None:
         return Move(gain=gains[0], cost=costs[0])
     # Of two sentences, the first only says what the second is about.
     course = course_in(sentences(chosen)[-1]) if chosen.strip() else None
-    return Move(gain=gains[0], course=course) if course else None
+    # Nobody adds for the sake of having less, so there the two words are only neighbours.
+    if course is None or (course == "add" and gains[0] in _SERVED_BY_LESS):
+        return None
+    return Move(gain=gains[0], course=course)
 
 
 def _without(text: str, clauses: list[str]) -> str:
