@@ -159,6 +159,12 @@ def test_yes_or_no_follows_a_decision_only_on_its_own_matter(mind, question, cho
     assert mind.ask(question, ["Yes", "No"]).choice == choice
 
 
+def test_a_teammate_may_ask_after_them_by_name(mind):
+    mind.observe([message("I'm vegetarian.")])
+
+    assert mind.ask("Does Ana eat meat?", ["Yes", "No"]).choice == 1
+
+
 def test_small_talk_answers_a_question_of_fact_but_settles_no_choice(mind):
     mind.observe([message("I live in Lisbon."), message("It was a real scary experience.")])
 

@@ -30,6 +30,11 @@ _NOT_ENGLISH = frozenset(
 )
 
 
+def addressed(question: str) -> str:
+    """The question as put to the principal, since their remarks do not hold their name."""
+    return _BY_NAME.sub("you", question)
+
+
 def yes_and_no(options: Sequence[str]) -> tuple[int, int] | None:
     """Their places, if the options include a bare yes and a bare no."""
     yes, no = ([at for at, each in enumerate(options) if p.fullmatch(each)] for p in (_YES, _NO))
@@ -38,7 +43,7 @@ def yes_and_no(options: Sequence[str]) -> tuple[int, int] | None:
 
 def proposition(question: str) -> tuple[str, str]:
     """What a yes would assert, and the act or matter alone: "I eat meat.", "eat meat"."""
-    if not (found := _POLAR.fullmatch(_BY_NAME.sub("you", question.strip()))):
+    if not (found := _POLAR.fullmatch(question.strip())):
         return question, question.rstrip(".?")
     rest = re.sub(r"\byour\b", "my", found["rest"])
     subject, auxiliary = (found["subject"] or "").lower(), found["auxiliary"].lower()

@@ -21,7 +21,7 @@ _TO_QUESTION, _TO_OPTIONS, _SHARED_WORD, _BIAS = 12.0, 15.0, 1.2, -8.6
 _OPEN_BIAS = -8.6
 _MOST_SHARED_WORDS = 2
 # A passing remark or a single decision says less of a new case than a taste or a rule does.
-_ONE_OFF, _IN_PASSING = -2.5, -5.0
+_ONE_OFF, _IN_PASSING = -2.5, -6.0
 _SAME_MATTER = 0.7
 _SHORTLIST = 8
 # In another language only shared words count, and half of the question's must be there.

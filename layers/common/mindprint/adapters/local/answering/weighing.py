@@ -23,7 +23,7 @@ _WELCOME = 0.42
 # For each side: the option involves it, is near it, and shares a word with it.
 _TOWARDS, _AGAINST = (0.17, 4.0, 0.6), (-0.28, -2.0, -1.6)
 # People like many things, so a liking bears less if no option is a case of it.
-_DOUBT_SLOPE, _MOST_DOUBT = 0.55, 4.0
+_DOUBT_SLOPE, _MOST_DOUBT = 0.85, 6.0
 _DENIED = re.compile(
     r"\b\w+[- ](?:free|less)\b|\bnon-\w+"
     r"|\b(?:without|no|not|never|free (?:of|from)|instead of|rather than|avoid\w*)\b[^,.;]*",

@@ -8,6 +8,7 @@ import numpy as np
 
 from mindprint.adapters.local.answering.inference import Inference, infer
 from mindprint.adapters.local.answering.questions import (
+    addressed,
     alternatives,
     doing_or_not,
     is_foreign,
@@ -34,6 +35,7 @@ _QUOTE_CERTAINTY = 0.7
 
 
 def solve(task: AnswerQuestion) -> Proposal:
+    task = task.model_copy(update={"question": addressed(task.question)})
     options = [each.text for each in task.options]
     polar = yes_and_no(options)
     weighed = weighed_remarks(task.question, [] if polar else options, task.grounds)
