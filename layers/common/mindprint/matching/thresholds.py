@@ -1,7 +1,14 @@
 """Similarity thresholds, which belong to an embedding model."""
 
+from datetime import datetime, timedelta
+
 from mindprint.services import Services
-from mindprint.storage.record import Value
+from mindprint.storage.partition import Partition
+from mindprint.storage.record import Record, Value
+
+# So a running server takes up a new profile, without reading the store for each retrieve.
+_REMEMBERED_FOR = timedelta(minutes=5)
+_SHELF_LABEL = "thresholds"
 
 
 class Thresholds(Value):
@@ -15,15 +22,51 @@ class Thresholds(Value):
     """From here up, an entry answers a question directly."""
 
 
+class Profile(Record):
+    """What `calibrate` measured, for every principal. Its id is the embedder's name."""
+
+    kind = "profile"
+
+    thresholds: Thresholds
+    measured_at: datetime
+
+
 _NOMIC = Thresholds(neighbour=0.72, close=0.72, duplicate=0.83, strong_match=0.68)
-# With all-MiniLM-L6-v2 two wordings of one move have a median cosine of only 0.42, so similarity
-# can do no more than nominate.
-_MINILM = Thresholds(neighbour=0.2, close=0.55, duplicate=0.6, strong_match=0.55)
-_MEASURED = {"nomic-embed-text": _NOMIC, "all-minilm-l6-v2": _MINILM}
+# As `mindprint calibrate` measures them; docs/patterns.md has the figures.
+_MINILM = Thresholds(neighbour=0.19, close=0.52, duplicate=0.38, strong_match=0.43)
+_BUILT_IN = {"nomic-embed-text": _NOMIC, "all-minilm-l6-v2": _MINILM}
 # Nothing is known of its scale, so the nearest few are always judged.
 _UNMEASURED = _NOMIC.but(neighbour=-1.0)
 
 
 def thresholds_for(services: Services) -> Thresholds:
-    name = services.embedder.name.casefold()
-    return next((found for model, found in _MEASURED.items() if model in name), _UNMEASURED)
+    now = services.clock()
+    held: tuple[datetime, Thresholds] | None = services.shelf.take(_SHELF_LABEL)
+    if held is None or not held[0] <= now < held[0] + _REMEMBERED_FOR:
+        held = now, _read(services)
+    services.shelf.put(_SHELF_LABEL, held)
+    return held[1]
+
+
+def store_profile(services: Services, thresholds: Thresholds) -> None:
+    profiles = _profiles(services)
+    name, now = services.embedder.name, services.clock()
+    profiles.commit(profiles.overwrite(Profile(id=name, thresholds=thresholds, measured_at=now)))
+    services.shelf.take(_SHELF_LABEL)
+
+
+def discard_profile(services: Services) -> None:
+    profiles = _profiles(services)
+    profiles.commit(profiles.discard(Profile.key_of(services.embedder.name)))
+    services.shelf.take(_SHELF_LABEL)
+
+
+def _read(services: Services) -> Thresholds:
+    name = services.embedder.name
+    if profile := _profiles(services).get(Profile, name):
+        return profile.thresholds
+    return next((each for key, each in _BUILT_IN.items() if key in name.casefold()), _UNMEASURED)
+
+
+def _profiles(services: Services) -> Partition:
+    return services.system("profiles")
