@@ -64,10 +64,21 @@ def strip(graph: onnx.ModelProto, published: set[str]) -> None:
         part.ClearField("doc_string")
 
 
+def expose_states(graph: onnx.ModelProto) -> None:
+    """The last layer's states become a second output, for the stance judge to read."""
+    last = [node for node in graph.graph.node if node.op_type == "LayerNormalization"][-1].output[0]
+    for node in graph.graph.node:
+        for names in (node.input, node.output):
+            names[:] = ["states" if name == last else name for name in names]
+    states = onnx.helper.make_tensor_value_info("states", onnx.TensorProto.FLOAT, None)
+    graph.graph.output.append(states)
+
+
 def main() -> None:
     model = AutoModelForSequenceClassification.from_pretrained(MODEL).eval()
     graph = export(model)
     strip(graph, {name for name, _ in model.named_parameters()})
+    expose_states(graph)
     TARGET.write_bytes(graph.SerializeToString())
     with torch.no_grad():
         logits = model(**AutoTokenizer.from_pretrained(MODEL)(*CHECK, return_tensors="pt")).logits

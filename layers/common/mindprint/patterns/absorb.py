@@ -20,7 +20,8 @@ def absorb_observation(known: Knowledge, observation: Observation, named: Patter
     if known.has_observation(observation.id):
         return
     if named:
-        stance = _judge(known, named, observation)
+        observation = observation.but(settled=True)
+        stance = _as_repeat(named, observation) or _judge(known, named, observation)
         _record(known, named, observation, stance if stance in _PRECEDENCE[:2] else "unsure")
     elif found := _best_neighbour(known, observation):
         _record(known, found[0], observation, found[1])
@@ -38,7 +39,11 @@ def refine(engine: Engine, worded: wordings.Worded, new: Sequence[Observation]) 
 
 def _best_neighbour(known: Knowledge, observation: Observation) -> tuple[Pattern, Stance] | None:
     judged: list[tuple[Pattern, Stance]] = []
-    for neighbour in neighbours_of(known, Move(template=observation.text)):
+    neighbours = neighbours_of(known, Move(template=observation.text))
+    for neighbour in neighbours:
+        if repeated := _as_repeat(neighbour.pattern, observation):
+            return neighbour.pattern, repeated
+    for neighbour in neighbours:
         stance = _judge(known, neighbour.pattern, observation)
         if stance == "aligned":
             return neighbour.pattern, stance
@@ -47,13 +52,19 @@ def _best_neighbour(known: Knowledge, observation: Observation) -> tuple[Pattern
     return min(judged, key=lambda pair: _PRECEDENCE.index(pair[1]), default=None)
 
 
-def _judge(known: Knowledge, pattern: Pattern, observation: Observation) -> Stance:
+def _as_repeat(pattern: Pattern, observation: Observation) -> Stance | None:
+    """Words that were placed before need no judge."""
     move = wordings.move_of(pattern)
     if any(same_words(each, observation.text) for each in move.wordings):
         return "aligned"
-    if any(same_words(each.template, observation.text) for each in pattern.variants):
+    if any(same_words(each, observation.text) for each in move.opposites):
         return "opposing"
-    return known.engine.run(wordings.stance_task(move, Move(template=observation.text))).stance
+    return None
+
+
+def _judge(known: Knowledge, pattern: Pattern, observation: Observation) -> Stance:
+    task = wordings.stance_task(wordings.move_of(pattern), Move(template=observation.text))
+    return known.engine.run(task).stance
 
 
 def _record(known: Knowledge, pattern: Pattern, observation: Observation, stance: Stance) -> None:

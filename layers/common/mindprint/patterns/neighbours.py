@@ -19,6 +19,10 @@ class Shortlist(Protocol):
     def breadth(self) -> int:
         """How many of the nearest it wants to see."""
 
+    @property
+    def is_decisive(self) -> bool:
+        """Whether its order is good enough to move an observation from one pattern to another."""
+
     def order(self, move: Move, candidates: Sequence[Move]) -> list[int]:
         """Places in `candidates`, the likeliest first."""
 
@@ -29,11 +33,15 @@ class Neighbour:
     is_close: bool
 
 
+def shortlist_of(known: Knowledge) -> Shortlist:
+    shortlist: Shortlist = known.services.port("shortlist")
+    return shortlist
+
+
 def neighbours_of(
     known: Knowledge, move: Move, is_eligible: Callable[[Pattern], bool] = lambda _: True
 ) -> list[Neighbour]:
-    shortlist: Shortlist = known.services.port("shortlist")
-    limits = known.thresholds
+    shortlist, limits = shortlist_of(known), known.thresholds
     # One more, since a pattern's nearest is itself.
     nearest = known.nearest_patterns(move.template, shortlist.breadth + 1)
     found = [

@@ -33,6 +33,8 @@ class Observation(Value):
     private: bool
     counted: bool = True
     """False if the judge could not rule out that it is the opposite move."""
+    settled: bool = False
+    """It came with its pattern's slug, or a merge has moved it once. No merge moves it alone."""
     withdrawn: bool = False
     """The principal rejected its entry. It is kept only so that they can undo that."""
 
@@ -43,6 +45,17 @@ class Observation(Value):
 
 def source_count(observations: Iterable[Observation]) -> int:
     return len({each.source for each in observations if each.counts})
+
+
+def is_confirming(observations: Iterable[Observation]) -> bool:
+    """Stops at the first that settle it, since every retrieve asks this of every active pattern."""
+    sources = set()
+    for each in observations:
+        if each.counts:
+            sources.add(each.source)
+            if len(sources) >= SOURCES_TO_CONFIRM:
+                return True
+    return False
 
 
 class Variant(Value):
@@ -99,7 +112,7 @@ class Pattern(Record):
 
     @property
     def status(self) -> Status:
-        if self.endorsement or self.observation_count >= SOURCES_TO_CONFIRM:
+        if self.endorsement or is_confirming(self.observations):
             return Status.PARKED if self.parked else Status.CONFIRMED
         return Status.SEEDED if self.seed else Status.PROVISIONAL
 

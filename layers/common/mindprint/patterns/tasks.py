@@ -36,7 +36,8 @@ class JudgeStance(Task[StanceVerdict]):
     pattern_opposites: list[str] = []
     observation: str
     observation_examples: list[str] = []
-    """In a merge, where the observation is a second pattern."""
+    observation_opposites: list[str] = []
+    """These two are for a merge, where the observation is a second pattern."""
 
 
 class MoveVerdict(BaseModel):

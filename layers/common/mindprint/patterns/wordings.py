@@ -11,7 +11,7 @@ from mindprint.text.wording import same_words
 Worded = TypeVar("Worded", Pattern, Variant)
 
 # Enough to show what the wordings have in common. The earliest, so that a pattern settles.
-_EXAMPLES, _OPPOSITES = 4, 2
+_EXAMPLES, _OPPOSITES = 4, 3
 
 
 def move_of(pattern: Pattern) -> Move:
@@ -20,15 +20,14 @@ def move_of(pattern: Pattern) -> Move:
         examples=[
             template_from(each) for each in _examples(pattern.template, pattern.observations)
         ],
-        opposites=[each.template for each in pattern.variants[:_OPPOSITES]],
+        opposites=[template_from(each) for each in _opposites(pattern)],
     )
 
 
 def sources_shown(pattern: Pattern) -> set[str]:
     """The ids of the observations whose words may be in its slug or in `move_of` it."""
-    examples = (each.id for each in _examples(pattern.template, pattern.observations))
-    opposites = (source for each in pattern.variants[:_OPPOSITES] for source in each.worded_from)
-    return {*pattern.worded_from, *examples, *opposites}
+    shown = (*_examples(pattern.template, pattern.observations), *_opposites(pattern))
+    return {*pattern.worded_from, *(each.id for each in shown)}
 
 
 def stance_task(known: Move, new: Move) -> JudgeStance:
@@ -38,6 +37,7 @@ def stance_task(known: Move, new: Move) -> JudgeStance:
         pattern_opposites=known.opposites,
         observation=new.template,
         observation_examples=new.examples,
+        observation_opposites=new.opposites,
     )
 
 
@@ -74,6 +74,11 @@ def refined(worded: Worded, proposal: str | None, shown: Sequence[Observation]) 
     selected = [each for each in shown if same_words(each.text, template)][:1]
     ids = [*worded.worded_from, *(each.id for each in selected or shown)]
     return worded.but(template=template, worded_from=list(dict.fromkeys(ids)))
+
+
+def _opposites(pattern: Pattern) -> list[Observation]:
+    held = [each for variant in pattern.variants for each in variant.observations]
+    return _examples(pattern.template, held)[:_OPPOSITES]
 
 
 def _examples(template: str, observations: Sequence[Observation]) -> list[Observation]:

@@ -4,7 +4,6 @@
 The published safetensors file is mapped into it, so nothing is converted and torch is not needed.
 """
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -17,6 +16,7 @@ from tokenizers import Tokenizer
 
 from mindprint.adapters.local.hub import model_file
 from mindprint.adapters.local.runtime import batches, session_options
+from mindprint.adapters.local.safetensors import mapped
 from mindprint.ports.embedder import Vectors
 
 CONTRADICTION, ENTAILMENT, NEUTRAL = range(3)
@@ -36,13 +36,28 @@ class _Loaded:
 
 def logits(pairs: Sequence[tuple[str, str]]) -> Vectors:
     """One row for each (premise, hypothesis): contradiction, entailment, neutral."""
+    return _run(pairs)[0]
+
+
+def mean_states(pairs: Sequence[tuple[str, str]]) -> Vectors:
+    """One row for each pair: the last layer, averaged over its tokens.
+
+    The logits call two unrelated moves a contradiction as readily as two opposites. These do not.
+    """
+    return _run(pairs)[1]
+
+
+def _run(pairs: Sequence[tuple[str, str]]) -> tuple[Vectors, Vectors]:
     with _loading:
         model = _load()
     rows = np.zeros((len(pairs), 3), dtype=np.float32)
+    means = np.zeros((len(pairs), model.word_embeddings.shape[1]), dtype=np.float32)
     for places, tokens, mask in batches([model.tokenizer.encode(*pair) for pair in pairs]):
         inputs = {"embeddings": model.word_embeddings[tokens], "mask": mask}
-        rows[places] = model.session.run(None, inputs)[0]
-    return rows
+        rows[places], states = model.session.run(["logits", "states"], inputs)
+        shares = (mask / mask.sum(axis=1, keepdims=True)).astype(np.float32)
+        means[places] = np.einsum("btd,bt->bd", states, shares)
+    return rows, means
 
 
 def probabilities(pairs: Sequence[tuple[str, str]]) -> Vectors:
@@ -56,7 +71,7 @@ def _load() -> _Loaded:
     tokenizer = Tokenizer.from_file(str(model_file(_MODEL, "tokenizer.json")))
     tokenizer.no_padding()
     tokenizer.enable_truncation(_LONGEST_TOKENS)
-    weights = _mapped(model_file(_MODEL, "model.safetensors"))
+    weights = mapped(model_file(_MODEL, "model.safetensors"))
     word_embeddings = weights.pop(_WORD_EMBEDDINGS)
     values = [onnxruntime.OrtValue.ortvalue_from_numpy(each) for each in weights.values()]
     options = session_options()
@@ -64,23 +79,3 @@ def _load() -> _Loaded:
     graph = Path(__file__).with_name("entailment.onnx").read_bytes()
     session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
     return _Loaded(tokenizer, session, word_embeddings)
-
-
-def _mapped(path: Path) -> dict[str, Vectors]:
-    """The float tensors of a safetensors file, left on disk until they are touched."""
-    with path.open("rb") as file:
-        header_size = int.from_bytes(file.read(8), "little")
-        header = json.loads(file.read(header_size))
-    return {
-        name: np.asarray(
-            np.memmap(
-                path,
-                dtype="<f4",
-                mode="r",
-                offset=8 + header_size + tensor["data_offsets"][0],
-                shape=tuple(tensor["shape"]),
-            )
-        )
-        for name, tensor in header.items()
-        if tensor.get("dtype") == "F32"
-    }

@@ -11,10 +11,15 @@ class EmbedderOrder:
     """Leaves the neighbours as the embedder ranked them."""
 
     breadth = NEAREST_JUDGED
+    is_decisive = False
 
     def order(self, move: Move, candidates: Sequence[Move]) -> list[int]:
         return list(range(len(candidates)))
 
 
 def build(settings: Settings) -> Shortlist:
-    return EmbedderOrder()
+    if settings.model:
+        return EmbedderOrder()
+    from mindprint.adapters.local.shortlist import LocalShortlist
+
+    return LocalShortlist()

@@ -19,6 +19,7 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the plan and chang
 _ACTIONS = {
     "joined": "join {slug} into {into}",
     "made_variant": "make {slug} a variant of {into}",
+    "moved": "move an observation from {slug} to {into}",
     "turned": "turn {slug} into {into}",
     "deleted": "delete {slug} as style",
     "parked": "park {slug}",

@@ -5,7 +5,7 @@ from typing import Literal
 
 from mindprint.storage.record import Record, Value
 
-Action = Literal["joined", "made_variant", "turned", "deleted", "parked", "returned"]
+Action = Literal["joined", "made_variant", "moved", "turned", "deleted", "parked", "returned"]
 
 
 class Named(Value):

@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 
 from mindprint.patterns import rules
 from mindprint.patterns.records import (
-    SOURCES_TO_CONFIRM,
     Pattern,
     Status,
     Variant,
+    is_confirming,
     source_count,
 )
 from mindprint.patterns.tasks import Group, MergePlan, Rhetorical
@@ -73,7 +73,7 @@ def true_move(pattern: Pattern) -> Variant | None:
     is_exception = all(any(each.setting.key) for each in pattern.observations)
     rivals = [each for each in pattern.variants if is_exception or not any(each.setting.key)]
     best = max(rivals, key=lambda each: source_count(each.observations), default=None)
-    return best if best and source_count(best.observations) >= SOURCES_TO_CONFIRM else None
+    return best if best and is_confirming(best.observations) else None
 
 
 def turned(pattern: Pattern, move: Variant, slug: str) -> Pattern:

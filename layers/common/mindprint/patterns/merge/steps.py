@@ -12,9 +12,10 @@ from mindprint.knowledge.revision import Knowledge
 from mindprint.patterns.absorb import refine
 from mindprint.patterns.merge import rules
 from mindprint.patterns.merge.records import Action, MergeStep, Named
+from mindprint.patterns.merge.reseating import misplaced_in, reseat
 from mindprint.patterns.neighbours import neighbours_of
 from mindprint.patterns.records import Pattern, Status
-from mindprint.patterns.rules import free_slug
+from mindprint.patterns.rules import free_slug, template_from
 from mindprint.patterns.tasks import ListedPattern, PlanMerge, StanceVerdict
 from mindprint.patterns.wordings import move_of, sources_shown, stance_task
 from mindprint.storage.record import digest, ordered_id
@@ -61,28 +62,45 @@ def _compare(known: Knowledge, slug: str) -> Outcome:
     pattern = known.patterns.get(slug)
     if pattern is None or not _needs_comparing(known, pattern):
         return Outcome()
-    if move := rules.true_move(pattern):
-        rule = rules.turned(pattern, move, free_slug(move.template, known.slugs_in_use()))
-        known.drop_pattern(pattern)
-        known.put_pattern(rule)
-        reason = "Its variant has more support, so that is the move and this the exception."
-        return Outcome([_noted(known, "turned", pattern, rule, reason, [rule])])
+    step = _turn(known, pattern) or _move_stray(known, pattern) or _join_neighbour(known, pattern)
+    if step is None:
+        known.put_pattern(pattern.but(compared=_as_compared(known, pattern)))
+    return Outcome([step] if step else [])
 
+
+def _turn(known: Knowledge, pattern: Pattern) -> MergeStep | None:
+    if (move := rules.true_move(pattern)) is None:
+        return None
+    rule = rules.turned(pattern, move, free_slug(move.template, known.slugs_in_use()))
+    known.drop_pattern(pattern)
+    known.put_pattern(rule)
+    reason = "Its variant has more support, so that is the move and this the exception."
+    return _noted(known, "turned", pattern, rule, reason)
+
+
+def _move_stray(known: Knowledge, pattern: Pattern) -> MergeStep | None:
+    if (stray := misplaced_in(known, pattern)) is None:
+        return None
+    home = reseat(known, pattern, stray)
+    fit = "is the opposite of" if stray.is_opposite else "fits"
+    reason = f'"{template_from(stray.observation)}" {fit} that move.'
+    quoted = pattern.but(worded_from=[stray.observation.id])
+    return _noted(known, "moved", pattern, home, reason, [quoted])
+
+
+def _join_neighbour(known: Knowledge, pattern: Pattern) -> MergeStep | None:
     opposed: tuple[Pattern, Pattern, str] | None = None
     for neighbour in neighbours_of(known, move_of(pattern), partial(rules.can_join, pattern)):
         survivor, other = rules.survivor_first([pattern, neighbour.pattern])
         verdict = _judge(known, survivor, other)
         if verdict.stance == "aligned":
-            return Outcome([_join(known, survivor, other, verdict.reasoning)])
+            return _join(known, survivor, other, verdict.reasoning)
         # Rejecting a move says nothing against its opposite.
         if verdict.stance == "opposing" and rules.can_become_variant(other):
             opposed = opposed or (
                 None if survivor.retired else (survivor, other, verdict.reasoning)
             )
-    if opposed:
-        return Outcome([_make_variant(known, *opposed)])
-    known.put_pattern(pattern.but(compared=_as_compared(known, pattern)))
-    return Outcome()
+    return _make_variant(known, *opposed) if opposed else None
 
 
 def _judge(known: Knowledge, survivor: Pattern, other: Pattern) -> StanceVerdict:

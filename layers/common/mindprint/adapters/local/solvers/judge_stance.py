@@ -1,24 +1,48 @@
 """Whether two described moves are one move, its opposite, or neither."""
 
-from mindprint.adapters.local.embedder import LocalEmbedder
-from mindprint.adapters.local.entailment import CONTRADICTION, ENTAILMENT, probabilities
-from mindprint.adapters.local.lifting.composed import composed_stance
-from mindprint.patterns.tasks import JudgeStance, Stance, StanceVerdict
+import math
+
+from mindprint.adapters.local.comparison import Comparison, compare
+from mindprint.adapters.local.lifting.composed import composed_stance, is_composed
+from mindprint.patterns.tasks import JudgeStance, Move, Stance, StanceVerdict
+
+# All in log odds, and chosen by cross-validation on the `fit` split. The fewer pairs of wordings
+# there are to average, the more each must show.
+_SURE, _MORE_FOR_ONE_PAIR, _DOUBT = -0.7, 1.1, 0.5
+# The judge was not fitted to composed sentences, and a wrong one would confirm a seed.
+_SURE_OF_COMPOSED = 3.5
+_EITHER_WAY = 0.1
 
 
 def solve(task: JudgeStance) -> StanceVerdict:
     if stance := composed_stance(task.pattern, task.observation):
         return StanceVerdict(reasoning="Compared by what each weighs.", stance=stance)
-    return StanceVerdict(reasoning="Compared by entailment.", stance=_by_entailment(task))
+    known = Move(
+        template=task.pattern, examples=task.pattern_examples, opposites=task.pattern_opposites
+    )
+    new = Move(
+        template=task.observation,
+        examples=task.observation_examples,
+        opposites=task.observation_opposites,
+    )
+    found = compare(known, new)
+    related, opposed = (1 / (1 + math.exp(-odds)) for odds in (found.related, found.opposed))
+    reasoning = (
+        f"A pair of their wordings is typically {related:.0%} likely to be one kind of decision, "
+        f"and then {opposed:.0%} likely to resolve it in opposite ways."
+    )
+    if any(map(is_composed, (known.template, new.template))) and found.related < _SURE_OF_COMPOSED:
+        return StanceVerdict(reasoning=reasoning, stance="unrelated")
+    return StanceVerdict(reasoning=reasoning, stance=_stance(found))
 
 
-def _by_entailment(task: JudgeStance) -> Stance:
-    first, second = LocalEmbedder().embed([task.pattern, task.observation])
-    cosine = float(first @ second)
-    known, new = f"This person: {task.pattern}", f"This person: {task.observation}"
-    both_ways = probabilities([(known, new), (new, known)])
-    if both_ways[:, CONTRADICTION].min() > 0.9:
-        return "opposing" if cosine > 0.45 else "unrelated"
-    if both_ways[:, ENTAILMENT].max() > 0.5 and cosine > 0.3:
-        return "aligned"
-    return "unsure" if cosine > 0.6 else "unrelated"
+def _stance(found: Comparison) -> Stance:
+    margin = found.related - _SURE - _MORE_FOR_ONE_PAIR / found.pairs
+    if margin < -_DOUBT:
+        return "unrelated"
+    if found.opposed < -_EITHER_WAY:
+        return "aligned" if margin >= 0 else "unsure"
+    # Doubt about the direction alone attaches an observation; doubt about the kind too does not.
+    if margin < 0:
+        return "unrelated"
+    return "opposing" if found.opposed > _EITHER_WAY else "maybe_opposing"

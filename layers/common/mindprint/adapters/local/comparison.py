@@ -1,0 +1,79 @@
+"""Compares two moves by every pair of their wordings.
+
+One pair is weak evidence: joining on any one that matched gave a grouping F1 of 0.73 at best in
+cross-validation, since one false match chains two moves together. So the pairs are averaged.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from mindprint.adapters.local.embedder import LocalEmbedder
+from mindprint.adapters.local.lifting.composed import is_composed
+from mindprint.adapters.local.move_model import (
+    ALIGNED,
+    LEAST_LIKENESS,
+    OPPOSING,
+    UNRELATED,
+    move_model,
+    reading,
+)
+from mindprint.adapters.local.paraphrase import is_readable
+from mindprint.patterns.tasks import Move
+from mindprint.ports.embedder import Vectors
+
+# The log odds of one kind of decision, for a pair too unlike to be worth reading.
+_UNREAD = -3.0
+# By all-MiniLM-L6-v2. Ruling out the rest spares an import of raw messages the larger model.
+_NEAREST_TO_COMPOSED = 0.5
+# In log odds. Talking about risk in poker slang is no observation of a move about risk.
+_PLAINLY_STYLE = 1.0
+
+
+@dataclass(frozen=True)
+class Comparison:
+    related: float
+    """The log odds that they are one kind of decision."""
+    opposed: float
+    """The log odds that, if so, they resolve it in opposite ways."""
+    pairs: int
+
+
+def likeness(known: Move, new: Move) -> float:
+    """A cheap first measure of being one kind of decision. 0 if the models cannot say."""
+    pair = [known.template, new.template]
+    if any(map(is_composed, pair)):
+        first, second = map(_searched_as, pair)
+        if first @ second < _NEAREST_TO_COMPOSED:
+            return 0.0
+    if not all(map(is_readable, pair)) or move_model().style_odds(new.template) > _PLAINLY_STYLE:
+        return 0.0
+    return float(_cosines(known, new).mean())
+
+
+def compare(known: Move, new: Move) -> Comparison:
+    if likeness(known, new) < LEAST_LIKENESS:
+        return Comparison(related=_UNREAD, opposed=0, pairs=1)
+    cosines = _cosines(known, new)
+    related, opposed = np.full(cosines.shape, _UNREAD), []
+    for row, column in np.argwhere(cosines >= LEAST_LIKENESS):
+        read = reading(_texts(known)[row], _texts(new)[column])
+        odds = move_model().odds(cosines[row, column], read)
+        related[row, column] = np.logaddexp(odds[ALIGNED], odds[OPPOSING]) - odds[UNRELATED]
+        is_like_for_like = (row < len(known.wordings)) == (column < len(new.wordings))
+        opposed.append((odds[OPPOSING] - odds[ALIGNED]) * (1 if is_like_for_like else -1))
+    return Comparison(float(related.mean()), float(np.mean(opposed)), cosines.size)
+
+
+def _texts(move: Move) -> list[str]:
+    return [*move.wordings, *move.opposites]
+
+
+def _cosines(known: Move, new: Move) -> Vectors:
+    return move_model().places(_texts(known)) @ move_model().places(_texts(new)).T
+
+
+@lru_cache(maxsize=1024)
+def _searched_as(text: str) -> Vectors:
+    return np.asarray(LocalEmbedder().embed([text])[0])

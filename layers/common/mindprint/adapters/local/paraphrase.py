@@ -1,0 +1,126 @@
+"""all-mpnet-base-v2, which knows two wordings of one move far better than the search embedder.
+
+It is published as safetensors only. Its twelve layers are plain enough to run in numpy, straight
+from the mapped file.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from threading import Lock
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from mindprint.adapters.local.hub import model_file
+from mindprint.adapters.local.safetensors import mapped
+from mindprint.ports.embedder import Vectors, normalised
+from mindprint.text.wording import script_of
+
+_MODEL = "sentence-transformers/all-mpnet-base-v2"
+_LAYERS, _HEADS, _HEAD_WIDTH = 12, 12, 64
+_FIRST_POSITION = 2
+_LONGEST_TOKENS = 96
+# English takes about 1.1 of its word pieces for a word; Spanish and German take about 2.
+_MOST_PIECES_A_WORD = 1.5
+_TEXTS_AT_ONCE = 8
+_MOST_REMEMBERED = 8192
+_remembered: dict[str, Vectors] = {}
+_running = Lock()
+
+Weights = Mapping[str, Vectors]
+
+
+def meanings(texts: Sequence[str]) -> Vectors:
+    """One unit vector for each text. Remembered, since a template is judged again and again."""
+    with _running:
+        missing = [text for text in dict.fromkeys(texts) if text not in _remembered]
+        for start in range(0, len(missing), _TEXTS_AT_ONCE):
+            part = missing[start : start + _TEXTS_AT_ONCE]
+            _remembered.update(zip(part, _embed(part), strict=True))
+        vectors = np.array([_remembered[text] for text in texts], dtype=np.float32)
+        for text in list(_remembered)[:-_MOST_REMEMBERED]:
+            del _remembered[text]
+    return vectors
+
+
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def is_readable(text: str) -> bool:
+    """Whether it is English. To this model, any two texts in one other language look alike."""
+    words = re.findall(r"[^\W\d_]+", text)
+    pieces = _tokenizer().encode(" ".join(words), add_special_tokens=False).tokens
+    is_familiar = len(pieces) <= _MOST_PIECES_A_WORD * len(words) + 1
+    return is_familiar and script_of(text) == "LATIN"
+
+
+def _embed(texts: Sequence[str]) -> Vectors:
+    """The texts run as one unpadded sequence. The bias keeps each from seeing the others."""
+    tokenizer, weights = _tokenizer(), _weights()
+    tokens = [tokenizer.encode(text).ids for text in texts]
+    owners = np.repeat(np.arange(len(texts)), [len(each) for each in tokens])
+    places = np.concatenate([np.arange(len(each)) for each in tokens])
+    states = (
+        weights["embeddings.word_embeddings.weight"][np.concatenate(tokens)]
+        + weights["embeddings.position_embeddings.weight"][places + _FIRST_POSITION]
+    )
+    states = _norm(weights, "embeddings.LayerNorm", states)
+    buckets = _buckets(places[None, :] - places[:, None])
+    bias = weights["encoder.relative_attention_bias.weight"][buckets].transpose(2, 0, 1)
+    bias = np.where(owners[:, None] == owners[None, :], bias, np.float32(-np.inf))
+    for number in range(_LAYERS):
+        states = _layer(weights, f"encoder.layer.{number}", states, bias)
+    return normalised(np.array([states[owners == each].mean(axis=0) for each in range(len(texts))]))
+
+
+def _layer(weights: Weights, name: str, states: Vectors, bias: Vectors) -> Vectors:
+    query, key, value = (
+        _dense(weights, f"{name}.attention.attn.{part}", states)
+        .reshape(-1, _HEADS, _HEAD_WIDTH)
+        .transpose(1, 0, 2)
+        for part in "qkv"
+    )
+    scores = query @ key.transpose(0, 2, 1) / _HEAD_WIDTH**0.5 + bias
+    shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    shares /= shares.sum(axis=-1, keepdims=True)
+    attended = (shares @ value).transpose(1, 0, 2).reshape(states.shape)
+    states = states + _dense(weights, f"{name}.attention.attn.o", attended)
+    states = _norm(weights, f"{name}.attention.LayerNorm", states)
+    wide = _gelu(_dense(weights, f"{name}.intermediate.dense", states))
+    states = states + _dense(weights, f"{name}.output.dense", wide)
+    return _norm(weights, f"{name}.output.LayerNorm", states)
+
+
+def _dense(weights: Weights, name: str, states: Vectors) -> Vectors:
+    return states @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+
+
+def _norm(weights: Weights, name: str, states: Vectors) -> Vectors:
+    centred = states - states.mean(axis=-1, keepdims=True)
+    scaled: Vectors = centred / np.sqrt((centred * centred).mean(axis=-1, keepdims=True) + 1e-5)
+    return scaled * weights[f"{name}.weight"] + weights[f"{name}.bias"]
+
+
+def _gelu(x: Vectors) -> Vectors:
+    """By its tanh approximation, since numpy has no erf."""
+    return np.asarray(0.5 * x * (1 + np.tanh(0.7978846 * (x + 0.044715 * x * x * x))))
+
+
+def _buckets(offsets: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Sixteen for each direction: one each for distances below 8, then logarithmic up to 128."""
+    distance = np.abs(offsets)
+    far = 8 + (np.log2(np.maximum(distance, 8) / 8) * 2).astype(np.int64)
+    return np.where(distance < 8, distance, np.minimum(far, 15)) + 16 * (offsets > 0)
+
+
+@cache
+def _tokenizer() -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(model_file(_MODEL, "tokenizer.json")))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(_LONGEST_TOKENS)
+    return tokenizer
+
+
+@cache
+def _weights() -> Weights:
+    return mapped(model_file(_MODEL, "model.safetensors"))
