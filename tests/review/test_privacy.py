@@ -160,10 +160,7 @@ def test_no_route_gives_a_private_word_to_a_key_without_private(
         all_operations(), key=lambda each: (each.scope != Scope.READ, each.method != "GET")
     )
 
-    leaks = leaking_routes(api, scopes, names_in(mind, teammate), harmless_first)
-
-    # An export is everything, and `admin` allows it.
-    assert leaks - ({"GET /export"} if Scope.ADMIN in scopes else set()) == set()
+    assert leaking_routes(api, scopes, names_in(mind, teammate), harmless_first) == set()
 
 
 def test_the_same_calls_give_the_marker_to_the_owner(api, mind, private_life):
@@ -177,6 +174,7 @@ def test_the_same_calls_give_the_marker_to_the_owner(api, mind, private_life):
         "GET /patterns/{slug}",
         "GET /questions",
         "GET /status",
+        "GET /voice",
         "POST /ask",
         "POST /retrieve",
     }
