@@ -18,6 +18,7 @@ from mindprint.api.operation import all_operations
 from mindprint.entries.tasks import ExtractEntries
 from mindprint.patterns.tasks import ClassifyMove, RefineTemplate
 from mindprint.probes.questions import queue_question
+from mindprint.voice.tasks import ProfileVoice
 from tests.support.builders import entry, learned_patterns, message
 from tests.support.model_server import completion, http_error
 from tests.support.review_cases import BUY, MOVE, OPPOSITE, OVEN, RENT, ids
@@ -41,6 +42,7 @@ BODIES = {
 @pytest.fixture(autouse=True)
 def wording_follows_what_was_read(engine):
     """Like a real model, this one may carry any word that it is shown into its reply."""
+    engine.on(ProfileVoice, lambda t: {"reasoning": "", "profile": " ".join(t.samples)[:400]})
     engine.on(RefineTemplate, lambda task: {"template": task.observation})
     engine.on(ClassifyMove, lambda t: {"reasoning": "", "kind": "move", "slug": t.observation})
 
