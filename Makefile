@@ -3,13 +3,21 @@ UV := .tools/bin/uv
 BIN := .venv/bin
 INSTALL := $(UV) pip install --quiet --python $(BIN)/python --constraint requirements.lock
 
-.PHONY: demo test lint format lock services services-stop
+.PHONY: demo test test-wheel lint format lock services services-stop
 
 demo: .venv/.runtime ## Learn from the bundled messages and show the result
 	@$(BIN)/mindprint demo
 
 test: .venv/.dev ## Run the tests
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+test-wheel: $(UV) ## Run the demo from a built wheel, outside the checkout
+	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
+		$(UV) build --quiet --out-dir "$$scratch" && \
+		$(UV) venv --quiet --python $(PYTHON) "$$scratch/venv" && \
+		$(UV) pip install --quiet --python "$$scratch/venv/bin/python" \
+			--constraint requirements.lock "$$scratch"/*.whl && \
+		cd "$$scratch" && venv/bin/mindprint demo
 
 lint: .venv/.dev ## Run ruff, mypy and import-linter
 	$(BIN)/ruff check .
