@@ -122,6 +122,12 @@ def test_copies_of_one_text_leave_room_for_another(best):
     assert "cause" in best("The deploy failed.", [*copies, other], 2)
 
 
+def test_one_conversation_leaves_room_for_another(best):
+    turns = [said(f"Day {n} of the camping trip.", f"m{n}", "Ana", "diary") for n in range(8)]
+    turns.append(said("Day 9 of the camping trip.", "other", "Ana"))
+    assert "other" in best("camping trip", turns, 4)
+
+
 def test_entries_go_by_relevance_then_type_confidence_and_freshness(services, mind, engine):
     engine.on(JudgeEntry, {"reasoning": "", "verdict": "unrelated"})
     mind.observe(

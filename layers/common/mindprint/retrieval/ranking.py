@@ -39,6 +39,7 @@ WEIGHTS = {
 _OWN_WORDS = 0.5
 # One speaker's run of notes or commits says less about each of them than a dialogue does.
 _MONOLOGUE = 0.25
+_CROWDING, _MOST_CROWDING, _COPY = 0.25, 6, 3.0
 _MEANING, _KEYWORDS = 3.5, 2.7
 _SATURATION, _LENGTH_EFFECT = 1.2, 0.4  # BM25's k1 and b.
 _BACKGROUND_RANK = 60
@@ -167,12 +168,12 @@ def message_signs(pool: Pool, reading: Reading) -> dict[str, Scores]:
     }
 
 
-def varied(pool: Pool, order: Integers) -> Integers:
-    """Copies of a text come after all that is different."""
-    _, firsts = np.unique(pool.facts["wording"][order], return_index=True)
-    is_first = np.zeros(len(order), np.bool_)
-    is_first[firsts] = True
-    return np.concatenate([order[is_first], order[~is_first]])
+def varied(pool: Pool, scores: Scores) -> Scores:
+    """Less for each better hit from the same conversation, and much less for each better copy."""
+    order, lowered = pool.order(scores), scores.copy()
+    from_there = np.minimum(_earlier(pool.hits.places[order] >> POSITION_BITS), _MOST_CROWDING)
+    lowered[order] -= _CROWDING * from_there + _COPY * _earlier(pool.facts["wording"][order])
+    return lowered
 
 
 def entry_relevance(pool: Pool, share_found: float) -> Scores:
@@ -198,6 +199,14 @@ def _background(scores: Scores) -> float:
     if len(scores) >= _BACKGROUND_RANK:
         return float(np.partition(scores, -_BACKGROUND_RANK)[-_BACKGROUND_RANK])
     return float(min(scores.min(), scores.min() * len(scores) / 10))
+
+
+def _earlier(values: Integers) -> Integers:
+    """For each value, how often it occurs before that."""
+    order = np.argsort(values, kind="stable")
+    counts = np.empty(len(values), np.int64)
+    counts[order] = np.arange(len(values)) - values[order].searchsorted(values[order])
+    return counts
 
 
 def _rows_at(places: Integers, wanted: Integers) -> Integers:

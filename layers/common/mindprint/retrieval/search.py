@@ -90,8 +90,8 @@ def _ranked_entries(nominees: Nominees, top_n: int) -> list[_Ranked]:
 def _ranked_messages(nominees: Nominees, top_n: int) -> list[_Ranked]:
     if (pool := nominees.pools.get(Message.kind)) is None:
         return []
-    scores = ranking.message_scores(pool, nominees.reading)
-    return _listed(pool, scores, ranking.varied(pool, pool.order(scores))[: top_n + _SPARE])
+    scores = ranking.varied(pool, ranking.message_scores(pool, nominees.reading))
+    return _listed(pool, scores, pool.order(scores)[: top_n + _SPARE])
 
 
 def _listed(pool: ranking.Pool, scores: ranking.Scores, rows: Integers) -> list[_Ranked]:
