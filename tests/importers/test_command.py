@@ -6,11 +6,10 @@ import sys
 
 import pytest
 
-from mindprint.client.backend import open_backend
-from mindprint.client.import_calls import ImportCalls, submit_batch
+from mindprint import Mindprint
+from mindprint.client.import_calls import submit_batch
 from mindprint.importers.batch import read_files
 from mindprint.importers.options import ImportOptions
-from mindprint.settings import Settings
 
 CHAT = (
     "14/03/26, 09:00 - Ana: ok\n14/03/26, 09:00 - Ana: ok\n14/03/26, 09:01 - Bo: <Media omitted>\n"
@@ -60,9 +59,8 @@ def test_the_same_export_again_changes_nothing_and_a_newer_one_adds_the_new(paid
 
 @pytest.fixture
 def mind_here(paid, home):
-    calls = ImportCalls()
-    calls._backend = open_backend(Settings.from_environment(), None)
-    return calls
+    with Mindprint(home=home) as mind:
+        yield mind
 
 
 def test_a_name_is_the_principals_only_in_the_file_where_it_was_settled(files, mind):

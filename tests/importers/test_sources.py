@@ -81,10 +81,11 @@ def test_links_and_pipes_in_a_folder_are_not_followed(files):
         (b"%PDF-1.7", "is not text"),
         (bytes(range(256)) * 4, "is not text"),
         ("<!DOCTYPE html><p>x", "HTML"),
+        ({"format": "mindprint-export", "version": 1, "records": []}, "mindprint restore"),
         (b"PK\x03\x04 cut short", "damaged"),
         ("Ana: x\n".encode("utf-16")[:-1], "cut short"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_what_is_not_messages_is_refused_with_its_cause(files, content, cause):
     assert cause in files.refusal(content)

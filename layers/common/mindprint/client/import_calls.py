@@ -27,7 +27,7 @@ class ImportCalls(Calls):
         from mindprint.importers.options import ImportOptions
 
         chosen = parse(ImportOptions, {"me": [me] if isinstance(me, str) else list(me), **options})
-        with read_files(map(os.fspath, paths), chosen) as batch:
+        with read_files([os.fspath(path) for path in paths], chosen) as batch:
             jobs = submit_batch(self._backend, batch)
         return with_warnings(self._backend.finish(jobs), batch)
 

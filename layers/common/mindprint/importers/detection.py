@@ -23,6 +23,7 @@ from mindprint.importers.readers import (
 from mindprint.importers.reading import Reading
 
 _JSON_START = re.compile(r"""(?:\[\s*)*\{\s*(?:["'}]|$)|\[\s*\]\s*$""")
+_OWN_EXPORT = re.compile(r'\s*\{\s*"format":\s*"mindprint-export"')
 _ASIDES = re.compile(r"(?:\s*(?://|#|```)[^\n]*)*\s*")
 _MARKUP = re.compile(r"\s*(?:<!doctype|<html|<\?xml|<svg|\{\\rtf)", re.IGNORECASE)
 _PROSE_SUFFIXES = {".txt", ".text", ".md", ".markdown", ".mdx", ".rst", ".org", ".log"}
@@ -66,6 +67,8 @@ def _name_of(reading: Reading) -> FormatName:
     is_prose = source.given or suffix in _PROSE_SUFFIXES
     if options.format and (is_prose or options.format not in ("notes", "transcript")):
         return options.format
+    if _OWN_EXPORT.match(head):
+        raise _NotMessages("was written by `mindprint export`. Read it with `mindprint restore`.")
     if _is_json(head):
         return _kind_of_json(reading)
     if webvtt.fits(head):
