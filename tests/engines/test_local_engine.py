@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from mindprint.adapters.local.engine import LocalEngine
 from mindprint.adapters.local.entailment import logits
 from mindprint.adapters.local.lifting.composed import Move, _moves, composed_stance
-from mindprint.entries.tasks import ExtractEntries, Turn
+from mindprint.entries.tasks import Claim, ExtractEntries, JudgeEntry, Turn
 from mindprint.patterns.rules import usable_template
 
 
@@ -154,3 +154,25 @@ def test_with_no_network_and_no_cached_model_the_error_says_what_to_do(cli, tmp_
     assert "Traceback" not in failed.stderr
     assert cli.json("retry")["status"] == "done"
     assert len(cli.json("entries")["entries"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("known", "new", "verdict"),
+    [
+        ("I prefer remote work.", "Working from home suits me.", "same"),
+        ("We won't offer a free tier.", "We should offer a free tier.", "contradiction"),
+        ("Use MongoDB for billing.", "Use Postgres for billing.", "contradiction"),
+        ("I like hiking.", "I like swimming.", "unrelated"),
+        (
+            "We should write tests for the parser.",
+            "We should write docs for the parser.",
+            "unrelated",
+        ),
+        ("Let's rent the van.", "Let's not rent the oven.", "unrelated"),
+        ("Review every change for billing.", "Skip review for prototypes.", "unrelated"),
+    ],
+)
+def test_a_contradiction_needs_more_than_the_entailment_models_word(known, new, verdict):
+    known, new = (Claim(position=each, reasoning="It works.") for each in (known, new))
+
+    assert LocalEngine().run(JudgeEntry(known=known, new=new)).verdict == verdict
