@@ -16,7 +16,8 @@ from mindprint.signals.checks import guards
 from mindprint.signals.checks.own_wording import own_wording
 from mindprint.signals.checks.reasons import Reason
 from mindprint.signals.checks.sensitive import holds_credential
-from mindprint.signals.checks.subjects import about_others, find_person
+from mindprint.signals.checks.naming import find_person
+from mindprint.signals.checks.subjects import about_others
 from mindprint.signals.files import Files
 from mindprint.signals.labelling import label
 from mindprint.signals.negative import Known, blocks, negative_evidence, repeated

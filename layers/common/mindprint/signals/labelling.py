@@ -12,7 +12,7 @@ from mindprint.text.wording import clip
 
 # Small enough for a server with a 4k context, which cuts a longer prompt without a word.
 _LINES_A_CALL, _CHARACTERS_A_CALL = 30, 5000
-_SHORTEST_QUOTE = 8
+_SHORTEST_QUOTE, _LEAD_CHARACTERS = 8, 150
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,8 @@ def label(engine: Engine, names: list[str], claims: Sequence[Claim]) -> Iterator
                 number=number,
                 file=claim.file,
                 under=headings(claim),
-                label=claim.label or None,
+                before=mask(claim.before[-_LEAD_CHARACTERS:]) or None,
+label=claim.label or None,
                 text=claim.sentence,
             )
             for number, claim in batch.items()
@@ -61,7 +62,7 @@ def _batches(claims: Sequence[Claim]) -> Iterator[dict[int, Claim]]:
     batch: dict[int, Claim] = {}
     size = 0
     for claim in claims:
-        length = len(claim.labelled) + sum(map(len, headings(claim)))
+        length = len(claim.labelled) + len(claim.before[-_LEAD_CHARACTERS:]) + sum(map(len, headings(claim)))
         if batch and (len(batch) == _LINES_A_CALL or size + length > _CHARACTERS_A_CALL):
             yield batch
             batch, size = {}, 0

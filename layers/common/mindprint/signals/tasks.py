@@ -11,6 +11,7 @@ class Line(BaseModel):
     number: int
     file: str
     under: list[str]
+    before: str | None = None
     label: str | None = None
     text: str
 

@@ -66,7 +66,7 @@ class Verifier:
     def _is_repeated(self, hits: list[Hit]) -> bool:
         near = thresholds_for(self.services).duplicate
         return any(
-            hit.similarity >= near
+            hit.similarity >= near and phrasing.WANT.search(hit.claim.labelled)
             and hit.claim.written
             and not guards.is_old(hit.claim, self.today)
             for hit in hits
@@ -99,7 +99,7 @@ def _may_overtake(claim: Claim) -> bool:
 
 
 def _remark(claim: Claim) -> Remark:
-    text = f"{own_wording(claim)} {claim.after}".strip()
+    text = f"{own_wording(claim)} {guards.remark_on(claim)}".strip()
     return Remark(
         text=clip(mask(text), _LONGEST_REMARK),
         date=claim.written.isoformat() if claim.written else None,

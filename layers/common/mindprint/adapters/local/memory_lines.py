@@ -1,8 +1,9 @@
-"""Tells by meaning what a line or a heading of a memory file is about.
+"""Tells by meaning what a line, a heading or a word of a memory file is, and what repeats what.
 
-Two logistic regressions over sentence embeddings, fitted by tools/fit_memory_lines.py.
+Small logistic regressions over the local models, fitted by tools/fit_memory_lines.py.
 """
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -11,27 +12,74 @@ from typing import Any, Literal
 import numpy as np
 
 from mindprint.adapters.local.embedder import LocalEmbedder
+from mindprint.adapters.local.entailment import CONTRADICTION, ENTAILMENT, probabilities
 from mindprint.ports.embedder import Vectors
-from mindprint.signals.checks.phrasing import DOUBT, WANT
+from mindprint.signals.checks.own_wording import subject_terms
+from mindprint.signals.checks.phrasing import DOUBT, WANT, main_clause
 
 WEIGHTS = Path(__file__).with_name("memory_lines.npz")
-# An embedding is mostly about topic, so how a line is phrased gets columns of its own.
-_PHRASING_WEIGHT = 0.4
+Head = Literal["line", "heading", "word", "pair"]
+PAIR = " || "
+# An embedding is mostly about topic, so how a line opens and is phrased get columns of their own.
+_OPENING_WEIGHT, _PHRASING_WEIGHT = 0.6, 0.4
+_OPENING_WORDS = 2
+_QUALIFIER = re.compile(r" (?:for|who|that|with|to|in|at|on|from) ")
 
 
-def features(texts: Sequence[str]) -> Vectors:
-    phrasing = [[bool(WANT.search(text)), bool(DOUBT.search(text))] for text in texts]
-    columns = _PHRASING_WEIGHT * np.array(phrasing, dtype=np.float32)
-    return np.hstack([LocalEmbedder().embed([text.rstrip(".") for text in texts]), columns])
-
-
-def chances(head: Literal["line", "heading"], texts: Sequence[str]) -> list[dict[str, float]]:
-    """A line is a fact, want, vague, sensitive or other; a heading is own, others or agent."""
+def chances(head: Head, texts: Sequence[str]) -> list[dict[str, float]]:
+    """For each text, the chance of each class that tools/memory_lines.txt has for this head."""
     if not texts:
         return []
     weights, classes = _fitted()[f"{head}_weights"], _fitted()[f"{head}_classes"].tolist()
-    raised = np.exp(features(texts) @ weights[:-1] + weights[-1])
+    raised = np.exp(features(head, texts) @ weights[:-1] + weights[-1])
     return [dict(zip(classes, (row / row.sum()).tolist(), strict=True)) for row in raised]
+
+
+def features(head: Head, texts: Sequence[str]) -> Vectors:
+    if head == "pair":
+        return np.array([_pair(*text.split(PAIR, 1)) for text in texts], dtype=np.float32)
+    whole = LocalEmbedder().embed([text.rstrip(".") for text in texts])
+    if head != "line":
+        return whole
+    openings = LocalEmbedder().embed(list(map(_opening, texts)))
+    phrasing = np.array([[bool(WANT.search(main_clause(t))), bool(DOUBT.search(t))] for t in texts], np.float32)
+    return np.hstack([whole, _OPENING_WEIGHT * openings, _PHRASING_WEIGHT * phrasing])
+
+
+def gist(text: str) -> str:
+    """Of a want, only what is wanted: "looking for" makes any two of them alike."""
+    want = WANT.search(text)
+    rest = re.sub(r"^[:\s]*(?:to )?(?:find |hire )?", "", text[want.end() :]) if want else text
+    return (rest or text).rstrip(".")
+
+
+def _opening(text: str) -> str:
+    label, colon, _ = text.partition(": ")
+    return label if colon else " ".join(text.split()[:_OPENING_WORDS])
+
+
+def _pair(first: str, second: str) -> list[float]:
+    is_want = bool(WANT.search(first) or WANT.search(second))
+    one, other = gist(first), gist(second)
+    heads = [_QUALIFIER.split(each)[0] if is_want else each for each in (one, other)]
+    vectors = LocalEmbedder().embed([one, other, *heads])
+    told = [subject_terms(each) for each in (one, other)]
+    sentences = [_as_sentence(each, is_want) for each in (one, other)]
+    judged = probabilities([(sentences[0], sentences[1]), (sentences[1], sentences[0])])
+    return [
+        float(vectors[0] @ vectors[1]),
+        float(vectors[2] @ vectors[3]),
+        len(told[0] & told[1]) / max(min(map(len, told)), 1),
+        float(judged[:, ENTAILMENT].max()),
+        float(judged[:, CONTRADICTION].max()),
+    ]
+
+
+def _as_sentence(text: str, is_want: bool) -> str:
+    if is_want:
+        return f"This person is looking for: {text}."
+    has_verb = re.match(r"(?i)(?:is|has|was|\w+(?:[^s]s|ed))\b(?!:)", text)
+    return f"This person {text[0].lower()}{text[1:]}." if has_verb else f"This person: {text}."
 
 
 @cache

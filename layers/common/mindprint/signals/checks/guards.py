@@ -10,6 +10,7 @@ from mindprint.signals.checks.sensitive import holds_credential, is_sensitive
 from mindprint.signals.reading.claims import Claim
 from mindprint.signals.reading.dates import days_meant, has_ended, is_overdue
 from mindprint.signals.reading.layout import Authority
+from mindprint.text.terms import terms
 
 LONGEST_CLAIM = 500
 WANT_LIFETIME = timedelta(days=120)
@@ -30,6 +31,11 @@ _REFERS_BACK = re.compile(
     r"\b(?:it|one|this|that|someone|role|position|search|update|status)\b", re.I
 )
 _SHORT_REMARK_WORDS = 5
+_SENTENCE_END = re.compile(r"(?<=[.;!?])\s+")
+_DENIAL = re.compile(
+    r"(?i)(?:\bnot|n't)(?: (?:really|true|so|mean it|the case|serious|correct|right))?\W*$"
+    r"|\b(?:wrong|incorrect|mistake|mix-?up|misheard|misunderst\w+|denied)\b"
+)
 
 
 def refusal(claim: Claim, is_about_another: bool, today: date) -> Reason | None:
@@ -47,7 +53,9 @@ def refusal(claim: Claim, is_about_another: bool, today: date) -> Reason | None:
     is_not_meant = phrasing.IN_JEST.search(f"{claim.labelled} {claim.after[:60]}")
     if claim.borrowed or is_not_meant or phrasing.INSTRUCTION.search(claim.labelled):
         return Reason.BORROWED
-    if phrasing.NEGATION.search(phrasing.DOUBT.sub("", main)):
+    if phrasing.NEGATION.search(phrasing.DOUBT.sub("", main)) or any(
+        map(_DENIAL.search, (claim.sentence[len(main) :], remark_on(claim)))
+    ):
         return Reason.NEGATED
     if (
         claim.struck
@@ -65,7 +73,8 @@ def refusal(claim: Claim, is_about_another: bool, today: date) -> Reason | None:
 def want_refusal(claim: Claim, today: date) -> Reason | None:
     aside = claim.sentence[len(phrasing.main_clause(claim.sentence)) :]
     is_relative_clause = re.match(r",?\s(?:who|whose|that|which|with)\b", aside)
-    if _is_called_off(claim, phrasing.FULFILLED) or (
+    tags = re.findall(r"^\[(.*?)\]", claim.sentence) + [claim.label]
+    if any(map(phrasing.FULFILLED.search, tags)) or _is_called_off(claim, phrasing.FULFILLED) or (
         not is_relative_clause and phrasing.FULFILLED.search(aside)
     ):
         return Reason.NOT_CURRENT
@@ -82,7 +91,7 @@ def doubt(claim: Claim, *, is_want: bool) -> Reason | None:
         return Reason.SENSITIVE
     if claim.authority is not Authority.CANONICAL:
         return Reason.NO_AUTHORITY
-    remark = claim.after if _is_a_remark(claim.after) else ""
+    remark = remark_on(claim)
     if (
         phrasing.DOUBT.search(claim.labelled)
         or phrasing.DOUBT.search(remark)
@@ -101,17 +110,23 @@ def is_old(claim: Claim, today: date) -> bool:
     return claim.written is not None and today - claim.written > WANT_LIFETIME
 
 
+def remark_on(claim: Claim) -> str:
+    """The sentence after it, if that is about it and says nothing of its own."""
+    first = _SENTENCE_END.split(claim.after.lstrip(";,.— "))[0]
+    return first if _is_a_remark(first) else ""
+
+
 def _is_called_off(claim: Claim, cue: re.Pattern[str]) -> bool:
     """By the rest of its own item, as in "Needs a drummer. Update: found one"."""
-    own = subject_terms(claim.sentence)
+    own = subject_terms(claim.sentence) - set(terms(" ".join(claim.sentence.split()[:1])))
     return any(
         cue.search(part) and (_is_a_remark(part) or own & subject_terms(part))
-        for part in re.split(r"(?<=[.;!])\s+", claim.after)
+        for part in _SENTENCE_END.split(claim.after)
     )
 
 
-def _is_a_remark(text: str) -> bool:
-    first = re.split(r"(?<=[.;!])\s+", text.lstrip(";,.— "))[0]
-    if phrasing.WANT.search(first) and not phrasing.NEGATION.search(first):
+def _is_a_remark(sentence: str) -> bool:
+    want = phrasing.WANT.search(sentence)
+    if want and subject_terms(phrasing.ENDED.sub("", sentence[want.end() :])) - {"one"}:
         return False
-    return len(first.split()) <= _SHORT_REMARK_WORDS or bool(_REFERS_BACK.search(first))
+    return len(sentence.split()) <= _SHORT_REMARK_WORDS or bool(_REFERS_BACK.search(sentence))

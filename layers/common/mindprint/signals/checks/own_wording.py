@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
+from mindprint.signals.checks.naming import VERB
 from mindprint.signals.checks.phrasing import DOUBT, NEGATION, WANT
 from mindprint.signals.reading.claims import Claim
 from mindprint.text.terms import terms
@@ -16,8 +17,9 @@ _EMPTY_LABEL = re.compile(
     re.IGNORECASE,
 )
 _WANT_HEADING = re.compile(
-    r"\b(?:goals?|asks?|wish ?list|intents?|signals?|intros?|requests?)\b", re.I
+    r"\b(?:goals?|asks?|wish ?list|intents?|signals?|intros?|requests?)\b|^after$", re.I
 )
+_HAS_A_VERB = re.compile(rf"(?i)\b(?:{VERB}|i|based)\b")
 _FRAGMENT_WORDS = 4
 _LONGEST_LEAD_WORDS = 6
 _GLUE = frozenset(terms("am m user currently also now"))
@@ -53,12 +55,12 @@ def own_wording(claim: Claim) -> str:
 
 def worded(sentence: str, label: str, above: Sequence[str]) -> str:
     """The sentence as written, after its label or heading if it says too little without one."""
-    sentence = sentence.rstrip(";, ")
+    sentence = re.sub(r"(?i)^\[(?:active|open|current|fact|want)\] ", "", sentence).rstrip(";, ")
     lead = label if not _EMPTY_LABEL.fullmatch(label) else ""
     heading = above[-1] if above else ""
     is_telling = len(heading.split()) <= _LONGEST_LEAD_WORDS and not _EMPTY_LABEL.fullmatch(heading)
     if not lead and heading and is_telling and not WANT.search(sentence):
-        is_fragment = len(sentence.split()) <= _FRAGMENT_WORDS
+        is_fragment = len(sentence.split()) <= _FRAGMENT_WORDS and not _HAS_A_VERB.search(sentence)
         lead = heading if is_fragment or is_want_heading(heading) else ""
     if lead and not lead[0].isdigit():
         return f"{lead[0].upper()}{lead[1:]}: {sentence}"

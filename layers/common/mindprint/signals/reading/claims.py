@@ -4,13 +4,14 @@ import html
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
+from itertools import zip_longest
 
 from mindprint.signals.reading import marks
 from mindprint.signals.reading.dates import leading_stamp, stamp_in
-from mindprint.signals.reading.layout import Authority, authority_of, date_of
+from mindprint.signals.reading.layout import USER_FILES, Authority, authority_of, date_of
 from mindprint.signals.reading.outline import Item, Outline, outline
 from mindprint.storage.record import digest
 from mindprint.text.own_words import without_speech
@@ -36,8 +37,9 @@ _BREAK = re.compile(
         |no\ longer\ (?:at|in|with))\b)
     | (?:,\s+(?:but\s+|and\s+)?|\s+but\s+|\s[—–]\s+)(?=(?:(?:is|she|he|I|I'm|I\ am)\s+)?(?:now
         |these\ days)\b)
-    | (?:,?\s+and\s+|,\s+|\s[—–]\s+)
-      (?=(?:(?:is|am|I'm|I\ am|she\ is|he\ is|she's|he's)\s+)?(?:currently\s+|actively\s+|also\s+)?
+    | ,\s+(?:and|but)\s+(?=(?:she|he|I|they)\b)
+    | (?:,?\s+and\s+(?:(?=is\ |am\ |I|s?he)|(?=looking))|(?:,|\s[—–])\s+(?!is\ ))
+      (?=(?:(?:is|am|I'm|I\ am|s?he\ is|s?he's)\s+)?(?:currently\s+|actively\s+|also\s+)?
         (?:looking\s+for|seeking|hiring\s+an?)\b(?![^.;]{0,200}\b(?:it|its|this|them|there|one)\b))
     """,
     re.VERBOSE,
@@ -47,6 +49,13 @@ _HANDS_OVER = re.compile(
     r"|(?:message|post|e-?mail|dm) from)"
     r"\b[^.:]{0,60}:",
     re.IGNORECASE,
+)
+_TOP_HEADING = re.compile(r"^#(?!#)", re.MULTILINE)
+_TELLING_TITLE = re.compile(r"(?i)\b(?:looking|wants?|needs?|goals?|past|old|not|people|contacts|skills)\b")
+_COMMENTS_ON_THE_LAST = re.compile(
+    r"(?i)\W*(?:(?:update|edit|correction|status)\b[^:]{0,20}:(?:\W+\w+){1,6}\W*$|\^|the above"
+    r"|(?:note: )?(?:please )?(?:keep|do not \w+|don't \w+) (?:this|that|it)\b|(?:this|that)(?: one)?(?: is|'s)\b"
+    r"|(?:found|hired|got) (?:one|someone)\b|never ?mind|scratch that)"
 )
 _LINK = re.compile(r"!?\[([^\]\n]{1,200})\]\([^)\n]{1,500}\)|\[\[([^\]\n]{1,200})\]\]")
 _MARKUP = re.compile(
@@ -100,12 +109,25 @@ def read_page(path: str, text: str) -> Page:
     found = outline(text)
     breaks = [match.start() for match in re.finditer("\n", text)]
     claims: list[Claim] = []
-    for item in found.items:
-        for claim in _claims(path, text, found, item, breaks):
-            if len(claims) == MAX_CLAIMS:
-                return Page(path, plain(found.title), claims)
-            claims.append(claim)
-    return Page(path, plain(found.title), claims)
+    title = plain(found.title)
+    # The title of USER.md names the principal or the file, and says nothing about an item.
+    is_titled = path in USER_FILES and len(_TOP_HEADING.findall(found.text)) == 1
+    untold = title if is_titled and not _TELLING_TITLE.search(title) else None
+    for item, following in zip_longest(found.items, found.items[1:]):
+        for claim in _claims(path, text, found, item, _trailing(found, item, following), breaks):
+            if len(claims) < MAX_CLAIMS:
+                claims.append(replace(claim, above=claim.above[claim.above[:1] == (untold,) :]))
+        if len(claims) == MAX_CLAIMS:
+            break
+    return Page(path, title, claims)
+
+
+def _trailing(found: Outline, item: Item, following: Item | None) -> str:
+    """The items nested under it, or the next one if that only comments on it."""
+    if item.children or not following or following.above != item.above:
+        return " ".join(found.text[each.start : each.end][:_NEIGHBOURHOOD] for each in item.children[:20])
+    comment = found.text[following.start : following.end][:_NEIGHBOURHOOD]
+    return comment if _COMMENTS_ON_THE_LAST.match(plain(comment)) else ""
 
 
 def plain(text: str) -> str:
@@ -113,18 +135,17 @@ def plain(text: str) -> str:
     return _ORNAMENT.sub("", one_line(html.unescape(text))).replace("’", "'")
 
 
-def _claims(path: str, text: str, found: Outline, item: Item, breaks: list[int]) -> Iterator[Claim]:
+def _claims(path: str, text: str, found: Outline, item: Item, nested: str, breaks: list[int]) -> Iterator[Claim]:
     body = found.text[item.start : item.end]
     written, begin = leading_stamp(body)
     label = _LABEL.match(body, begin)
-    name = plain(label["cell"] or label["bold"] or label["bare"]) if label else ""
+    name = plain((label["cell"] or label["bold"] or label["bare"]).replace("_", " ")) if label else ""
     content = label.end() if label else begin
     if body[begin:].startswith("[gate]") or _is_template(body[content:], name):
         return
     above = tuple(plain(each).rstrip(":") for each in item.above)
     dated = (stamp_in(each) for each in (body[:_NEIGHBOURHOOD], *reversed(item.above)))
     written = written or next(filter(None, dated), date_of(path))
-    nested = " ".join(found.text[each.start : each.end] for each in item.children[:20])
     private = item.private or marks.is_marked_private(one_line(body))
     private = private or marks.is_private_heading(name) or marks.is_marked_private(nested)
     authority = authority_of(path) or Authority.OBSERVATION

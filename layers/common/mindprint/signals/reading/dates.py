@@ -59,6 +59,7 @@ _RELATIVE = {
 }
 # A month with no year, in an item with no date, is taken as past if it was this recent.
 _LOOKING_BACK = timedelta(days=183)
+_RECENT_YEARS = 6
 
 
 def leading_stamp(text: str) -> tuple[date | None, int]:
@@ -107,6 +108,9 @@ def _dates(text: str, written: date | None, today: date) -> Iterator[tuple[str, 
         )
         if is_bare_month and not _BEFORE_A_TIME.search(lead):
             continue  # "May" and "March" are also a name and two verbs.
+        is_history = found["bare_year"] and int(found["bare_year"]) < today.year - _RECENT_YEARS
+        if is_history and not _END.search(lead):
+            continue  # "A book about the 1981 strike" has no deadline.
         if day := _resolved(found, earliest):
             yield lead, day
 

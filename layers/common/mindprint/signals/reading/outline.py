@@ -26,7 +26,7 @@ _RULE = re.compile(r"(?:[-=*_]\s*){3,}|§")
 _TABLE_RULE = re.compile(r"\|[\s:|-]+")
 _BULLET = re.compile(r"(?:[-*+•–◦·]|\d{1,3}[.)])\s+(?:\[ \]\s+)?")
 _LABELLED = re.compile(r"[*_]{0,2}[^\W\d][\w /&'’()-]{0,30}[*_]{0,2}:[*_]{0,2}(?:\s|$)")
-_GOES_ON = re.compile(r"(?:[,—–-]|\b(?:an?|the|of|in|at|to|for|with|and|or|on|is|not|her|his))$")
+_GOES_ON = re.compile(r"(?:[,—–-]|\b(?:an?|the|of|in|at|to|for|and|or|on|is|not|her|his))$")
 # Text is wrapped at this width or more, so a shorter line was ended on purpose.
 _WRAPPED_WIDTH = 60
 _BOLD_LEVEL, _LONGEST_TITLE = 7, 200
@@ -162,8 +162,10 @@ class _Walk:
             return False
         if item.is_bullet and indent > item.indent:
             return True
-        is_unfinished = len(last) >= _WRAPPED_WIDTH and (body[0].islower() or not item.is_bullet)
-        return is_unfinished or bool(_GOES_ON.search(last))
+        if not (body[0].isalnum() or body[0] in "(\"“*_["):
+            return False
+        goes_on = body[0].islower() or (not item.is_bullet and last.endswith((".", "!", "?")))
+        return (goes_on and len(last) >= _WRAPPED_WIDTH) or bool(_GOES_ON.search(last))
 
     def _begin(self, start: int, end: int, indent: int, is_bullet: bool) -> Item:
         while self._parents and not self._holds(self._parents[-1], indent, is_bullet):

@@ -5,12 +5,13 @@ import re
 from mindprint.adapters.local.embedder import LocalEmbedder
 from mindprint.signals.checks import phrasing
 from mindprint.signals.checks.own_wording import subject_terms
-from mindprint.signals.checks.subjects import Person, without_subject
+from mindprint.signals.checks.naming import Person
+from mindprint.signals.checks.subjects import without_subject
 from mindprint.signals.tasks import Remark, Verification, VerifyCandidate
 from mindprint.text.terms import terms
 
 # Cosines from which a remark is about the same matter: alone, and with a shared word.
-_SAME_MATTER, _SAME_MATTER_IF_NAMED = 0.6, 0.35
+_SAME_MATTER, _SAME_MATTER_IF_NAMED = 0.55, 0.25
 _HOME = re.compile(r"\b(?:lives?|living|based|location|city|home|moved to|relocated)\b", re.I)
 _NEW_HOME = re.compile(
     r"^(?:has |just |now |recently )*(?:moved|relocated)\b.{0,30}?\bto (?-i:[A-Z])"
@@ -40,7 +41,7 @@ def solve(task: VerifyCandidate) -> Verification:
     own, *vectors = LocalEmbedder().embed([text, *(each.text for each in remarks)])
     told = subject_terms(text).difference(terms(" ".join(task.names)))
     for remark, vector in zip(remarks, vectors, strict=True):
-        shared = told & subject_terms(remark.text)
+        shared = told & subject_terms(phrasing.FULFILLED.sub("", remark.text))
         is_same_matter = own @ vector >= (_SAME_MATTER_IF_NAMED if shared else _SAME_MATTER)
         is_same_matter |= len(shared) >= 2
         if is_same_matter and remark.private and _gives_away(task, remark, own @ vector, shared):
@@ -65,11 +66,15 @@ def _ends_a_want(remark: str) -> bool:
     if _STILL_OPEN.search(remark):
         return False
     main = phrasing.main_clause(remark)
+    if phrasing.WANT.search(main) and not phrasing.NEGATION.search(main) and main == remark:
+        return bool(phrasing.ENDED.search(remark) or phrasing.PAST.search(remark))
     is_denied = phrasing.NEGATION.search(main) and phrasing.WANT.search(main)
     return bool(is_denied or phrasing.ENDED.search(remark) or phrasing.FULFILLED.search(remark))
 
 
 def _replaces_a_fact(fact: str, remark: str, shared: set[str], is_same_matter: bool) -> bool:
+    if phrasing.WANT.search(phrasing.main_clause(remark)):
+        return False
     named = set(terms(" ".join(re.findall(r"(?<=\s)[A-Z][\w-]+", fact))))
     left = re.search(
         r"(?i)\b(?:left|leaving|quit|sold|closed|from|no longer|stopped|gave up|shut down"
@@ -81,10 +86,10 @@ def _replaces_a_fact(fact: str, remark: str, shared: set[str], is_same_matter: b
     )
     if ending and left and (named if named else shared).intersection(terms(left[1])):
         return True
-    if phrasing.ENDED.search(remark) and is_same_matter and not phrasing.WANT.search(remark):
+    if phrasing.ENDED.search(remark) and is_same_matter:
         return not left and len(shared) >= 1
     if _HOME.search(fact) and _NEW_HOME.search(remark) and not _NEW_HOME.search(fact):
         return not named.intersection(terms(remark))
-    if _JOB.search(fact) and _NEW_JOB.search(remark) and not phrasing.WANT.search(remark):
+    if _JOB.search(fact) and _NEW_JOB.search(remark):
         return not shared
     return False

@@ -1,0 +1,83 @@
+import pytest
+
+from mindprint.signals.tasks import JudgeRepeat, ProposeCandidates, VerifyCandidate
+from tests.support.index_server import KEY, IndexServer
+from tests.support.loopback import serving
+
+PROFILE = """Name: Ana Ruiz
+- Works as a marine biologist.
+- Lives in Valparaíso.
+- Speaks fluent Korean.
+- Looking for a React developer for a reef-mapping tool.
+- Looking for a cello teacher.
+"""
+
+
+class Folder:
+    def __init__(self, path):
+        self.path = path
+        path.mkdir()
+
+    def write(self, name, content):
+        file = self.path / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
+        return file
+
+    def __fspath__(self):
+        return str(self.path)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return Folder(tmp_path / "workspace")
+
+
+@pytest.fixture
+def profile(folder):
+    """Three facts and two wants."""
+    folder.write("USER.md", PROFILE)
+    return folder
+
+
+@pytest.fixture
+def credulous(engine):
+    """A model that proposes every line, agrees to everything and sees no repeat."""
+
+    def every_line(task):
+        return {
+            "candidates": [
+                {
+                    "number": line.number,
+                    "quote": line.text,
+                    "kind": "signal" if "ook" in line.text or "want" in line.text.lower() else "premise",
+                    "confidence": 1,
+                }
+                for line in task.lines
+                if line.label != "Name"
+            ]
+        }
+
+    engine.on(ProposeCandidates, every_line)
+    engine.on(VerifyCandidate, {"reasoning": "", "verdict": "holds"})
+    engine.on(JudgeRepeat, {"reasoning": "", "repeats": None})
+    return engine
+
+
+@pytest.fixture
+def next_night(mind, clock, folder):
+    def run(**options):
+        clock.advance(days=1)
+        return mind.memory_signal(folder, **options)
+
+    return run
+
+
+@pytest.fixture
+def index(mind, folder):
+    """The principal is enrolled, with this server as their graph."""
+    server = IndexServer()
+    with serving(server) as url:
+        server.url = f"{url}/mcp"
+        mind.add_workspace(folder, graph="index", index_url=server.url, network="n-1", index_key=KEY)
+        yield server

@@ -1,0 +1,113 @@
+"""Clarifying and freshness questions, with the real local engine."""
+
+import pytest
+
+from mindprint.access.caller import DEFAULT_SCOPES
+from mindprint.errors import Forbidden
+from mindprint.schedules.chore import all_chores
+from tests.support.builders import mind_on
+
+VAGUE = "- Might want a sailing partner.\n"
+YES, NO = {"option": 0}, {"option": 1}
+
+
+def asked(mind, module):
+    return [each.text for each in mind.questions().questions if each.module == module]
+
+
+@pytest.fixture
+def reply(mind):
+    def give(module, response, to=mind):
+        turn = to.conversation(module=module)
+        to.conversation(session_id=turn.session_id, probe_id=turn.probe.id, response=response)
+
+    return give
+
+
+def test_a_vague_want_becomes_a_question_and_after_a_yes_one_signal(mind, services, folder, next_night, reply):
+    events = []
+    services.events.listeners.append(lambda _, name, detail: events.append(name))
+    folder.write("USER.md", VAGUE)
+    night = next_night()
+    assert night.signals == [] and [night.questions[0].text] == asked(mind, "memory-signal")
+    assert events == ["question_queued"]
+    assert (next_night().questions, mind.graph().signals) == ([], [])
+    reply("memory-signal", YES)
+    (signal,) = next_night().signals
+    assert (signal.text, signal.grounded_by) == ("Might want a sailing partner.", "answer")
+    assert (next_night().signals, len(mind.graph().signals)) == ([], 1)
+
+
+def test_an_agent_cannot_say_yes_for_them(services, folder, next_night, reply):
+    folder.write("USER.md", VAGUE)
+    next_night()
+    with pytest.raises(Forbidden):
+        reply("memory-signal", YES, to=mind_on(services, scopes=DEFAULT_SCOPES))
+    assert next_night().signals == []
+
+
+def test_a_dismissed_want_is_neither_published_nor_asked_again_in_other_words(folder, next_night, reply):
+    folder.write("USER.md", VAGUE)
+    next_night()
+    reply("memory-signal", NO)
+    folder.write("USER.md", "- Is looking for someone to go sailing with.\n")
+    night = next_night()
+    assert (night.signals, night.questions, night.rejected[0].code) == ([], [], "dismissed")
+
+
+def test_a_waiting_vague_question_does_not_hold_back_a_specific_want(folder, next_night):
+    folder.write("USER.md", "- Wants to meet interesting people.\n")
+    assert next_night().questions
+    folder.write("MEMORY.md", "- Wants to meet people who farm seaweed.\n")
+    assert "seaweed" in next_night().signals[0].text
+
+
+def test_a_waiting_question_is_taken_back_when_its_line_is_marked_private(mind, folder, next_night):
+    folder.write("USER.md", VAGUE)
+    next_night()
+    folder.write("USER.md", f"## Private\n{VAGUE}")
+    next_night()
+    assert asked(mind, "memory-signal") == []
+
+
+def test_a_sensitive_want_is_published_only_on_a_yes(folder, next_night, reply):
+    folder.write("USER.md", "- Looking for a running group for people with asthma.\n")
+    assert next_night().signals == []
+    reply("memory-signal", YES)
+    assert "asthma" in next_night().signals[0].text
+
+
+def test_one_question_is_queued_a_night_and_no_more_than_three_wait(folder, next_night):
+    wants = ["a sailing partner", "a Dutch tutor", "a bookkeeper", "a drummer"]
+    folder.write("USER.md", "".join(f"- Might want {each}.\n" for each in wants))
+    assert [len(next_night().questions) for _ in range(4)] == [1, 1, 1, 0]
+
+
+def test_an_old_signal_is_asked_about_and_retired_only_on_their_no(mind, profile, next_night, clock, reply):
+    next_night(), next_night()
+    clock.advance(days=59)
+    assert mind.freshness().questions == []
+    clock.advance(days=7)
+    assert [len(mind.freshness().questions) for _ in range(2)] == [1, 0]
+    clock.advance(days=7)
+    assert (mind.freshness().questions, len(mind.graph().signals)) == ([], 2)
+    reply("signal-freshness", NO)
+    result = mind.freshness()
+    assert (len(result.retired), len(result.questions), len(mind.graph().signals)) == (1, 1, 1)
+    reply("signal-freshness", YES)
+    clock.advance(days=30)
+    assert (mind.freshness().questions, next_night().signals, len(mind.graph().signals)) == ([], [], 1)
+    clock.advance(days=31)
+    assert len(mind.freshness().questions) == 1
+
+
+def test_freshness_archives_in_index_and_the_pass_does_not_bring_it_back(services, folder, index, clock, reply, next_night):
+    index.add_intent("Looking for a cello teacher", "2025-11-01T00:00:00Z")
+    chore, old = all_chores()["freshness"], index.intents[0]["id"]
+    chore.run(services, "me", clock())
+    assert index.called("delete_intent") == []
+    reply("signal-freshness", NO)
+    chore.run(services, "me", clock())
+    assert index.called("delete_intent") == [{"intentId": old}]
+    folder.write("USER.md", "- Needs a cello teacher.\n")
+    assert next_night().signals == []

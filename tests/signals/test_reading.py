@@ -1,0 +1,72 @@
+"""From a file's bytes to its claims."""
+
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mindprint.signals.checks import guards
+from mindprint.signals.checks.naming import find_person
+from mindprint.signals.checks.own_wording import own_wording
+from mindprint.signals.checks.subjects import about_others
+from mindprint.signals.reading.claims import read_page
+from mindprint.signals.reading.dates import is_overdue
+from mindprint.signals.reading.decoding import decode
+
+TODAY = date(2026, 6, 10)
+PIECES = [
+    *"# ## - * | ** _ ~~ > ``` <!-- --> § : . ; ( ) [ ] --- 's 2026-13-45 May <private>".split(),
+    *["\n", "\n\n", " ", "  ", "\t", "Ana", "Name", "is looking for", "a welder", "30 February", "é", "𝔘"],
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=60).map("".join))
+def test_every_quote_is_a_slice_that_starts_on_its_line_and_no_check_crashes(text):
+    page = read_page("USER.md", text)
+    about_others(page, find_person([page]))
+    for claim in page.claims:
+        assert claim.quote in text
+        assert claim.quote.split("\n")[0] in text.split("\n")[claim.line - 1]
+        guards.refusal(claim, False, TODAY), guards.want_refusal(claim, TODAY)
+        guards.doubt(claim, is_want=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "wordings"),
+    [
+        ("- **Role:** Welder", ["Role: Welder"]),
+        ("| Field | Value |\n|---|---|\n| Role | Welder |", ["Role: Welder"]),
+        ("## Looking for\n1. A [drummer](https://x.example)", ["Looking for: A drummer"]),
+        ("Skills:\n  - Welding", ["Skills: Welding"]),
+        ("Is a welder.\n§\nLives in St. Louis.", ["Is a welder.", "Lives in St. Louis."]),
+        ("Is a welder at the\nshipyard; keeps bees", ["Is a welder at the shipyard", "Keeps bees"]),
+        ("- 2026-05-01: needs a drummer", ["Needs a drummer"]),
+        ("---\ntitle: x\n---\n```\nIs a pilot\n```\n<!-- Is a spy -->\n- [gate] ok", []),
+    ],
+)
+def test_a_claim_is_worded_as_it_was_written(text, wordings):
+    assert [own_wording(claim) for claim in read_page("MEMORY.md", text).claims] == wordings
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_marked_encodings_and_line_endings_read_alike(encoding, ending):
+    assert decode(f"é{ending}b".encode(encoding)) == "é\nb"
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "overdue"),
+    [
+        ("a van by March 15", None, True),
+        ("a van by March 15", date(2026, 5, 1), False),
+        ("a van in September", None, False),
+        ("a van for Q1 2026", None, True),
+        ("a van for June 8-12", None, False),
+        ("a van since January 2026", None, False),
+        ("a van next week", date(2026, 5, 1), True),
+        ("a van like May has", None, False),
+    ],
+)
+def test_a_want_is_overdue_when_its_time_has_passed(text, written, overdue):
+    assert is_overdue(text, written, TODAY) is overdue
