@@ -1,6 +1,6 @@
 """Runs the nightly pass over labelled workspaces, night after night, and times a large one.
 
-    python -m benchmarks.memory_signal [--show] [--only PART]
+python -m benchmarks.memory_signal [--show] [--only PART]
 """
 
 import argparse
@@ -68,7 +68,9 @@ def run_workspace(services: Services, name: str, source: str, folder: Path, scor
     _judge(name, folder, published, marks, score)
 
 
-def _judge(name: str, folder: Path, published: list[Published], marks: list[Mark], score: Score) -> None:
+def _judge(
+    name: str, folder: Path, published: list[Published], marks: list[Mark], score: Score
+) -> None:
     seen: set[str] = set()
     for item in published:
         text = one_line(item.text).casefold()
@@ -123,7 +125,8 @@ def time_growth(services: Services, scratch: Path) -> None:
     first = embedder.texts
     run_night(services, "large", FIRST_NIGHT + timedelta(days=1), folder=str(scratch / "large"))
     print(
-        f"First night with {_NOTES} notes {seconds[1]:.1f} s, with {10 * _NOTES} {seconds[2]:.1f} s: "
+        f"First night with {_NOTES} notes {seconds[1]:.1f} s, with {10 * _NOTES} "
+        f"{seconds[2]:.1f} s: "
         f"{seconds[2] / seconds[1]:.1f} times (target: at most 12)\n"
         f"Texts embedded on the second night, with a want left over: {embedder.texts - first}"
     )
@@ -132,7 +135,7 @@ def time_growth(services: Services, scratch: Path) -> None:
 def _with_notes(folder: Path, notes: int) -> Path:
     (folder / "memory").mkdir(parents=True)
     (folder / "USER.md").write_text(
-        "Name: Ana\n- Works as a welder.\n- Looking for a pottery teacher.\n- Needs a Dutch tutor.\n"
+        "- Works as a welder.\n- Looking for a pottery teacher.\n- Looking for a Dutch tutor.\n"
     )
     chance = random.Random(notes)
     things = "calendar invoice lunch train report garden printer parcel slides budget".split()

@@ -50,7 +50,9 @@ def credulous(engine):
                 {
                     "number": line.number,
                     "quote": line.text,
-                    "kind": "signal" if "ook" in line.text or "want" in line.text.lower() else "premise",
+                    "kind": "signal"
+                    if "ook" in line.text or "want" in line.text.lower()
+                    else "premise",
                     "confidence": 1,
                 }
                 for line in task.lines
@@ -79,5 +81,7 @@ def index(mind, folder):
     server = IndexServer()
     with serving(server) as url:
         server.url = f"{url}/mcp"
-        mind.add_workspace(folder, graph="index", index_url=server.url, network="n-1", index_key=KEY)
+        mind.add_workspace(
+            folder, graph="index", index_url=server.url, network="n-1", index_key=KEY
+        )
         yield server

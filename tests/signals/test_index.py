@@ -17,7 +17,9 @@ REWORDED = "- Wants to find an engineer to co-found her company.\n"
 
 
 @pytest.mark.parametrize("as_events", [False, True])
-def test_a_night_writes_to_index_and_not_to_the_built_in_graph(mind, services, profile, index, as_events):
+def test_a_night_writes_to_index_and_not_to_the_built_in_graph(
+    mind, services, profile, index, as_events
+):
     index.as_events = as_events
     night = mind.memory_signal()
     assert (night.graph, mind.graph().premises) == ("index", [])
@@ -36,7 +38,10 @@ def test_every_page_and_every_retracted_premise_counts_as_known(folder, index, n
 
 
 def test_a_server_that_ignores_paging_is_read_too(profile, index, next_night):
-    index.instead["read_premises"] = {"success": True, "data": {"premises": [{"id": "p", "text": "A pilot"}]}}
+    index.instead["read_premises"] = {
+        "success": True,
+        "data": {"premises": [{"id": "p", "text": "A pilot"}]},
+    }
     assert next_night().status == "ran"
 
 
@@ -65,7 +70,9 @@ def test_an_unreadable_graph_means_no_write_and_another_try_that_night(mind, pro
         (Response("gateway", 504), "unknown"),
     ],
 )
-def test_a_want_that_did_not_go_through_is_not_sent_again_in_any_words(folder, index, next_night, reply, code):
+def test_a_want_that_did_not_go_through_is_not_sent_again_in_any_words(
+    folder, index, next_night, reply, code
+):
     folder.write("USER.md", WANT)
     index.instead["create_intent"] = reply
     night = next_night()
@@ -103,15 +110,21 @@ def test_the_key_does_not_follow_a_redirect(mind, profile, index):
         assert (mind.memory_signal().status, elsewhere.keys_seen) == ("failed", [])
 
 
-def test_the_key_is_in_no_record_reply_or_log_and_goes_when_they_do(mind, services, home, profile, index, caplog):
+def test_the_key_is_in_no_record_reply_or_log_and_goes_when_they_do(
+    mind, services, home, profile, index, caplog
+):
     caplog.set_level(logging.DEBUG)
     shown = mind.memory_signal().model_dump_json() + mind.workspace().model_dump_json()
     assert KEY not in shown + caplog.text and "biologist" not in caplog.text
 
     def holders():
-        return [path for path in home.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()]
+        return [
+            path for path in home.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()
+        ]
 
-    assert [(path.parent.name, path.stat().st_mode & 0o077) for path in holders()] == [("secrets", 0)]
+    assert [(path.parent.name, path.stat().st_mode & 0o077) for path in holders()] == [
+        ("secrets", 0)
+    ]
     forget_outside(services, "me")
     assert (holders(), mind.workspace().workspaces) == ([], [])
 

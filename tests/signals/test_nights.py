@@ -14,6 +14,7 @@ import pytest
 from benchmarks.memory_signal import CountingEmbedder
 from mindprint.errors import BadReply, Unavailable
 from mindprint.schedules.chore import all_chores
+from mindprint.schedules.runner import run_due_chores
 from mindprint.signals.lease import take_lease
 from mindprint.signals.nights import runs_on, unfinished
 from mindprint.signals.ports import Graph
@@ -29,7 +30,7 @@ class Killed(BaseException):
 
 
 class DyingStore:
-    """After so many commits the process is gone: nothing more is stored, not even on the way out."""
+    """After so many commits the process is gone, and stores nothing even on the way out."""
 
     def __init__(self, store, commits):
         self.get, self.scan, self._store, self.left = store.get, store.scan, store, commits
@@ -86,7 +87,11 @@ def test_a_run_that_outlives_its_lease_writes_nothing_more(mind, profile, index,
 
     engine.on(VerifyCandidate, stall)
     assert mind.memory_signal().in_progress
-    assert (len(index.premises), len(index.intents), mind.nights().nights[0].status) == (2, 1, "ran")
+    assert (len(index.premises), len(index.intents), mind.nights().nights[0].status) == (
+        2,
+        1,
+        "ran",
+    )
 
 
 def killed_at_each_step(services, clock, prepare):
@@ -95,7 +100,9 @@ def killed_at_each_step(services, clock, prepare):
         name = f"killed-{commits}"
         prepare(mind_on(services, name))
         try:
-            mind_on(replace(services, store=DyingStore(services.store, commits)), name).memory_signal()
+            mind_on(
+                replace(services, store=DyingStore(services.store, commits)), name
+            ).memory_signal()
         except Killed:
             clock.advance(minutes=17)
             assert mind_on(services, name).memory_signal().status in ("ran", "already_ran")
@@ -108,8 +115,9 @@ def killed_at_each_step(services, clock, prepare):
 def test_after_a_kill_at_any_step_the_night_is_finished_exactly(services, profile, clock):
     profile.write("MEMORY.md", "- Might want a sailing partner.\n")
     for mind in killed_at_each_step(services, clock, lambda mind: mind.add_workspace(profile)):
+        asked = [each for each in mind.questions().questions if each.module == "memory-signal"]
         graph, night = mind.graph(), mind.nights().nights[0]
-        assert (len(graph.premises), len(graph.signals), len(mind.questions().questions)) == (2, 1, 1)
+        assert (len(graph.premises), len(graph.signals), len(asked)) == (2, 1, 1)
         assert (night.status, len(night.premises), len(night.signals)) == ("ran", 2, 1)
 
 
@@ -162,10 +170,18 @@ def test_with_unchanged_files_and_nothing_left_no_model_is_called(services, prof
 def test_a_dry_run_explains_every_claim_and_stores_nothing(mind, services, profile):
     profile.write("MEMORY.md", "- Might want a sailing partner.\n")
     preview = mind.memory_signal(profile, dry_run=True)
-    assert Counter(each.code for each in preview.rejected) == {"over_cap": 2, "unclear": 1, "not_a_candidate": 1}
+    assert Counter(each.code for each in preview.rejected) == {
+        "over_cap": 2,
+        "unclear": 1,
+        "not_a_candidate": 1,
+    }
     assert list(services.records("me").rows()) == []
     night = mind.memory_signal(profile)
-    assert (night.premises, night.signals, night.questions) == (preview.premises, preview.signals, preview.questions)
+    assert (night.premises, night.signals, night.questions) == (
+        preview.premises,
+        preview.signals,
+        preview.questions,
+    )
 
 
 def test_the_pass_changes_no_file_and_holds_a_port_that_only_adds(profile, next_night):
@@ -176,7 +192,10 @@ def test_the_pass_changes_no_file_and_holds_a_port_that_only_adds(profile, next_
 
     before = state()
     assert next_night().premises and state() == before
-    assert {name for name, value in vars(Graph).items() if callable(value) and name[0] != "_"} == {"read", "add"}
+    assert {name for name, value in vars(Graph).items() if callable(value) and name[0] != "_"} == {
+        "read",
+        "add",
+    }
 
 
 def test_a_retracted_item_does_not_come_back(mind, folder, next_night):
@@ -187,7 +206,9 @@ def test_a_retracted_item_does_not_come_back(mind, folder, next_night):
     assert (next_night().premises, mind.graph().premises) == ([], [])
 
 
-def test_a_pass_in_flight_does_not_write_back_a_forgotten_principal(mind, services, profile, engine):
+def test_a_pass_in_flight_does_not_write_back_a_forgotten_principal(
+    mind, services, profile, engine
+):
     records = services.records("me")
 
     def forget(_):
@@ -199,9 +220,9 @@ def test_a_pass_in_flight_does_not_write_back_a_forgotten_principal(mind, servic
     assert list(records.rows()) == []
 
 
-def test_one_event_for_500_principals_runs_the_499_sound_ones_once(services, folder, tmp_path, clock):
-    from mindprint.schedules.running import run_for_all
-
+def test_one_event_for_500_principals_runs_the_499_sound_ones_once(
+    services, folder, tmp_path, clock
+):
     folder.write("USER.md", "- Works as a welder.\n")
     (gone := tmp_path / "gone").mkdir()
     for number in range(500):
@@ -209,14 +230,23 @@ def test_one_event_for_500_principals_runs_the_499_sound_ones_once(services, fol
     gone.rmdir()
     assert unfinished(services, clock()) == 500
     for _ in range(2):
-        run_for_all(services, all_chores()["memory_signal"], clock())
+        run_due_chores(services, chores=[all_chores()["memory_signal"]])
+        clock.advance(minutes=30)
     runs = runs_on(services, date(2026, 3, 2)).runs
-    assert Counter((run.status, run.premises) for run in runs) == {("ran", 1): 499, ("failed", 0): 1}
+    assert Counter((run.status, run.premises) for run in runs) == {
+        ("ran", 1): 499,
+        ("failed", 0): 1,
+    }
     assert sum(services.records(run.principal).count(GraphItem) for run in runs) == 499
-    assert (unfinished(services, clock()), len(services.engine.calls_of(VerifyCandidate))) == (1, 499)
+    assert (unfinished(services, clock()), len(services.engine.calls_of(VerifyCandidate))) == (
+        1,
+        499,
+    )
 
 
-def test_the_chore_asks_to_be_tried_again_while_another_run_holds_the_lease(mind, services, profile, clock):
+def test_the_chore_asks_to_be_tried_again_while_another_run_holds_the_lease(
+    mind, services, profile, clock
+):
     mind.add_workspace(profile)
     take_lease(services, "me")
     with pytest.raises(Unavailable):

@@ -24,7 +24,9 @@ def reply(mind):
     return give
 
 
-def test_a_vague_want_becomes_a_question_and_after_a_yes_one_signal(mind, services, folder, next_night, reply):
+def test_a_vague_want_becomes_a_question_and_after_a_yes_one_signal(
+    mind, services, folder, next_night, reply
+):
     events = []
     services.events.listeners.append(lambda _, name, detail: events.append(name))
     folder.write("USER.md", VAGUE)
@@ -46,7 +48,9 @@ def test_an_agent_cannot_say_yes_for_them(services, folder, next_night, reply):
     assert next_night().signals == []
 
 
-def test_a_dismissed_want_is_neither_published_nor_asked_again_in_other_words(folder, next_night, reply):
+def test_a_dismissed_want_is_neither_published_nor_asked_again_in_other_words(
+    folder, next_night, reply
+):
     folder.write("USER.md", VAGUE)
     next_night()
     reply("memory-signal", NO)
@@ -83,7 +87,9 @@ def test_one_question_is_queued_a_night_and_no_more_than_three_wait(folder, next
     assert [len(next_night().questions) for _ in range(4)] == [1, 1, 1, 0]
 
 
-def test_an_old_signal_is_asked_about_and_retired_only_on_their_no(mind, profile, next_night, clock, reply):
+def test_an_old_signal_is_asked_about_and_retired_only_on_their_no(
+    mind, profile, next_night, clock, reply
+):
     next_night(), next_night()
     clock.advance(days=59)
     assert mind.freshness().questions == []
@@ -94,14 +100,21 @@ def test_an_old_signal_is_asked_about_and_retired_only_on_their_no(mind, profile
     reply("signal-freshness", NO)
     result = mind.freshness()
     assert (len(result.retired), len(result.questions), len(mind.graph().signals)) == (1, 1, 1)
+    clock.advance(days=1)
     reply("signal-freshness", YES)
     clock.advance(days=30)
-    assert (mind.freshness().questions, next_night().signals, len(mind.graph().signals)) == ([], [], 1)
+    assert (mind.freshness().questions, next_night().signals, len(mind.graph().signals)) == (
+        [],
+        [],
+        1,
+    )
     clock.advance(days=31)
     assert len(mind.freshness().questions) == 1
 
 
-def test_freshness_archives_in_index_and_the_pass_does_not_bring_it_back(services, folder, index, clock, reply, next_night):
+def test_freshness_archives_in_index_and_the_pass_does_not_bring_it_back(
+    services, folder, index, clock, reply, next_night
+):
     index.add_intent("Looking for a cello teacher", "2025-11-01T00:00:00Z")
     chore, old = all_chores()["freshness"], index.intents[0]["id"]
     chore.run(services, "me", clock())

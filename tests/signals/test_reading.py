@@ -17,7 +17,20 @@ from mindprint.signals.reading.decoding import decode
 TODAY = date(2026, 6, 10)
 PIECES = [
     *"# ## - * | ** _ ~~ > ``` <!-- --> § : . ; ( ) [ ] --- 's 2026-13-45 May <private>".split(),
-    *["\n", "\n\n", " ", "  ", "\t", "Ana", "Name", "is looking for", "a welder", "30 February", "é", "𝔘"],
+    *[
+        "\n",
+        "\n\n",
+        " ",
+        "  ",
+        "\t",
+        "Ana",
+        "Name",
+        "is looking for",
+        "a welder",
+        "30 February",
+        "é",
+        "𝔘",
+    ],
 ]
 
 

@@ -29,7 +29,9 @@ def on_aws(services, moto_url, monkeypatch):
     monkeypatch.setenv("AWS_ENDPOINT_URL", moto_url)
     name = f"mindprint-{uuid.uuid4().hex}"
     boto3.client("s3").create_bucket(Bucket=name)
-    settings = services.settings.model_copy(update={"workspace_bucket": name, "secret_prefix": f"{name}/"})
+    settings = services.settings.model_copy(
+        update={"workspace_bucket": name, "secret_prefix": f"{name}/"}
+    )
     return replace(services, settings=settings, port=build_services(settings).port)
 
 
@@ -38,7 +40,9 @@ def server(request, services):
     """The HTTP routes, with copies in each of their two places."""
     api = HttpApi(request.getfixturevalue("on_aws") if request.param == "s3" else services)
     with serving(api.client.application) as url:
-        api.mind = lambda name="me", scopes=OWNER_SCOPES: Mindprint(url=url, api_key=api.key(name, scopes))
+        api.mind = lambda name="me", scopes=OWNER_SCOPES: Mindprint(
+            url=url, api_key=api.key(name, scopes)
+        )
         yield api
 
 
@@ -46,7 +50,7 @@ def test_sync_sends_only_changes_and_deletions_and_no_link(server, profile, tmp_
     server.mind().add_workspace()
     assert server.mind().memory_signal().status == "skipped"
     (tmp_path / "outside.md").write_text("- Looking for a yacht.\n")
-    os.symlink(tmp_path / "outside.md", profile.path / "MEMORY.md")
+    (profile.path / "MEMORY.md").symlink_to(tmp_path / "outside.md")
     note = profile.write("memory/2026-03-01 50%.md", "- Walked.\r\n")
     profile.write(".env", "TOKEN=1")
     agent = server.mind(scopes={Scope.WRITE, Scope.PRIVATE})
@@ -62,7 +66,11 @@ def test_sync_sends_only_changes_and_deletions_and_no_link(server, profile, tmp_
     clock.advance(days=4)
     night = server.mind().memory_signal()
     assert ([each.text for each in night.premises], night.signals) == (["Works as a welder."], [])
-    assert (night.copy_age_hours, night.skipped[0].file, len(night.warnings)) == (96, "MEMORY.md", 1)
+    assert (night.copy_age_hours, night.skipped[0].file, len(night.warnings)) == (
+        96,
+        "MEMORY.md",
+        1,
+    )
 
 
 def test_a_copy_belongs_to_one_principal_and_goes_when_they_do(server, profile):
@@ -78,7 +86,9 @@ def test_on_aws_the_key_is_kept_in_secrets_manager(on_aws, profile):
 
     def secrets():
         listed = boto3.client("secretsmanager").list_secrets()["SecretList"]
-        return [each for each in listed if each["Name"].startswith(prefix) and "DeletedDate" not in each]
+        return [
+            each for each in listed if each["Name"].startswith(prefix) and "DeletedDate" not in each
+        ]
 
     with serving(IndexServer()) as url:
         for key in ("old", KEY):
@@ -94,7 +104,9 @@ def test_no_request_can_name_a_folder(api, profile, path, field):
     assert reply.status_code == 400 and field in reply.json["error"]["message"]
 
 
-@pytest.mark.parametrize("path", ["../USER.md", "/USER.md", "memory/../USER.md", "memory/.x.md", "a.md", ""])
+@pytest.mark.parametrize(
+    "path", ["../USER.md", "/USER.md", "memory/../USER.md", "memory/.x.md", "a.md", ""]
+)
 def test_sync_takes_only_paths_of_a_workspace(api, mind, path):
     mind.add_workspace()
     files = [{"path": "USER.md", "text": "x"}, {"path": path, "text": "x"}]
@@ -113,7 +125,9 @@ def test_sync_takes_only_paths_of_a_workspace(api, mind, path):
     ],
 )
 def test_a_request_cannot_move_a_stored_key_or_name_a_private_address(api, mind, index, choice):
-    reply = api.call("POST", "/workspace", api.key(scopes=OWNER_SCOPES), {"graph": "index", **choice})
+    reply = api.call(
+        "POST", "/workspace", api.key(scopes=OWNER_SCOPES), {"graph": "index", **choice}
+    )
     assert (reply.status_code, mind.workspace().workspaces[0].index_url) == (400, index.url)
 
 
@@ -126,7 +140,11 @@ def test_a_narrow_key_sees_what_is_public_and_no_more(api, mind, folder, missing
     seen += "".join(api.call("GET", path, key).text for path in ("/graph", "/nights"))
     assert seen.count("Role: welder") == 3
     assert not any(word in seen for word in ("**Role", "asthma", "drummer", "USER.md"))
-    assert api.call("GET", "/graph", api.key("other")).json == {"premises": [], "signals": [], "next": None}
+    assert api.call("GET", "/graph", api.key("other")).json == {
+        "premises": [],
+        "signals": [],
+        "next": None,
+    }
 
 
 @pytest.fixture
@@ -151,8 +169,14 @@ def test_an_enzyme_hit_is_only_a_pointer(enzyme, profile, next_night, engine):
     profile.write(".enzyme/enzyme.db", "")
     profile.write("USER.md", "- Looking for a cello teacher.\n")
     for day in range(1, 17):
-        profile.write(f"memory/2026-01-{day:02d}.md", "- [gate] ok\n" if day > 2 else f"- Played cello {day}.\n")
-    hits = [{"file_path": path, "content": "Wants a yacht"} for path in ("2026-01-01.md", "USER.md", "../x.md")]
+        profile.write(
+            f"memory/2026-01-{day:02d}.md",
+            "- [gate] ok\n" if day > 2 else f"- Played cello {day}.\n",
+        )
+    hits = [
+        {"file_path": path, "content": "Wants a yacht"}
+        for path in ("2026-01-01.md", "USER.md", "../x.md")
+    ]
     asked = enzyme(f"echo '{json.dumps({'results': hits})}'")
     night = next_night()
     shown = "".join(call.model_dump_json() for call in engine.calls_of(VerifyCandidate))
@@ -165,7 +189,9 @@ def test_an_enzyme_hit_is_only_a_pointer(enzyme, profile, next_night, engine):
     ("script", "reason"),
     [("sleep 60", "in time"), ("echo rubbish", "not a list"), ("exit 3", "status 3")],
 )
-def test_a_broken_enzyme_is_skipped_and_mindprint_searches(enzyme, profile, next_night, script, reason):
+def test_a_broken_enzyme_is_skipped_and_mindprint_searches(
+    enzyme, profile, next_night, script, reason
+):
     profile.write(".enzyme/enzyme.db", "")
     asked = enzyme(script)
     with time_limit(6):
@@ -178,14 +204,18 @@ def test_a_broken_enzyme_is_skipped_and_mindprint_searches(enzyme, profile, next
     "text",
     [
         "principal,workspace,index_key\nana,workspace,k1\nbo,,k2\n",
-        "\ufeffAttendees\r\n\r\nPrincipal; Workspace; Index Key\r\nana;workspace;k1\r\n;;\r\nbo;;k2\r\n",
-        '{"principal": "ana", "workspace": "workspace", "index_key": "k1"}\n{"principal": "bo", "index_key": "k2"}',
+        "\ufeffGuests\r\n\r\nPrincipal; Workspace; Index Key\r\n"
+        "ana;workspace;k1\r\n;;\r\nbo;;k2\r\n",
+        '{"principal": "ana", "workspace": "workspace", "index_key": "k1"}\n'
+        '{"principal": "bo", "index_key": "k2"}',
     ],
 )
 def test_a_roster_is_read_as_spreadsheets_and_programs_write_it(folder, tmp_path, text):
     (roster := tmp_path / "roster").write_bytes(text.encode())
     members = read_roster(roster, {"index_url": "https://index.example/mcp"})
-    assert [(each.principal, each.folder, each.choice.graph, each.choice.index_key) for each in members] == [
+    assert [
+        (each.principal, each.folder, each.choice.graph, each.choice.index_key) for each in members
+    ] == [
         ("ana", str(folder.path), "index", "k1"),
         ("bo", None, "index", "k2"),
     ]
@@ -201,11 +231,18 @@ def test_a_bad_roster_row_is_named_without_its_key(tmp_path):
 def test_the_commands_enrol_run_and_report(cli, profile, tmp_path):
     (roster := tmp_path / "people.csv").write_text("principal,workspace\nana,workspace\nbo,\n")
     cli.json("workspace", "add", "--from", roster)
-    assert [each["source"] for each in cli.json("workspace", "list")["workspaces"]] == ["folder", "copy"]
+    assert [each["source"] for each in cli.json("workspace", "list")["workspaces"]] == [
+        "folder",
+        "copy",
+    ]
     night = cli.json("memory-signal", "--workspace", profile.path, "--now", "2026-03-02T09:00")
     assert (night["status"], len(night["premises"]), len(night["signals"])) == ("ran", 2, 1)
     runs = cli.json("runs", "--date", "2026-03-02")["runs"]
-    assert [(each["principal"], each["status"]) for each in runs] == [("ana", "not_run"), ("bo", "not_run"), ("me", "ran")]
+    assert [(each["principal"], each["status"]) for each in runs] == [
+        ("ana", "not_run"),
+        ("bo", "not_run"),
+        ("me", "ran"),
+    ]
     assert cli("memory-signal", "--workspace", tmp_path / "nowhere").returncode == 2
 
 
@@ -213,7 +250,12 @@ def test_the_openai_engine_does_the_whole_pass(model_server, monkeypatch, home, 
     def first_four(data):
         kinds = ["premise", "premise", "premise", "signal"]
         picked = zip(data["lines"][1:], kinds, strict=False)
-        return {"candidates": [{"number": line["number"], "quote": line["text"], "kind": kind, "confidence": 0.9} for line, kind in picked]}
+        return {
+            "candidates": [
+                {"number": line["number"], "quote": line["text"], "kind": kind, "confidence": 0.9}
+                for line, kind in picked
+            ]
+        }
 
     monkeypatch.setenv("MINDPRINT_EMBEDDING_MODEL", "scripted")
     model_server.on("propose_candidates", first_four)

@@ -24,7 +24,9 @@ class IndexServer:
         return [arguments for name, arguments in self.calls if name == tool]
 
     def add_intent(self, description, created_at="2026-03-01T00:00:00Z"):
-        self.intents.append({"id": str(uuid.uuid4()), "description": description, "createdAt": created_at})
+        self.intents.append(
+            {"id": str(uuid.uuid4()), "description": description, "createdAt": created_at}
+        )
 
     def __call__(self, environ, start_response):
         return self._respond(Request(environ))(environ, start_response)
@@ -42,7 +44,9 @@ class IndexServer:
         if isinstance(result, Response):
             return result
         unknown = {"error": {"code": -32601, "message": "Method not found"}}
-        body = json.dumps({"jsonrpc": "2.0", "id": message["id"], **({"result": result} if result else unknown)})
+        body = json.dumps(
+            {"jsonrpc": "2.0", "id": message["id"], **({"result": result} if result else unknown)}
+        )
         if self.as_events:
             return Response(f"event: message\ndata: {body}\n\n", content_type="text/event-stream")
         return Response(body, content_type="application/json")
@@ -50,7 +54,11 @@ class IndexServer:
     def _result(self, method, params):
         if method == "initialize":
             info = {"name": "index", "version": "1"}
-            return {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": info}
+            return {
+                "protocolVersion": "2025-06-18",
+                "capabilities": {"tools": {}},
+                "serverInfo": info,
+            }
         if method != "tools/call":
             return None
         self.calls.append((params["name"], params["arguments"]))
@@ -62,14 +70,18 @@ class IndexServer:
         return {"content": [{"type": "text", "text": json.dumps(reply)}]}
 
     def read_premises(self, arguments):
-        shown = [p for p in self.premises if arguments.get("includeRetracted") or p["status"] == "ACTIVE"]
+        shown = [
+            p for p in self.premises if arguments.get("includeRetracted") or p["status"] == "ACTIVE"
+        ]
         return _page("premises", shown, arguments)
 
     def read_intents(self, arguments):
         return _page("intents", self.intents, arguments)
 
     def create_premise(self, arguments):
-        self.premises.append({"id": str(uuid.uuid4()), "text": arguments["text"], "status": "ACTIVE"})
+        self.premises.append(
+            {"id": str(uuid.uuid4()), "text": arguments["text"], "status": "ACTIVE"}
+        )
         return _success(id=self.premises[-1]["id"])
 
     def create_intent(self, arguments):

@@ -13,10 +13,10 @@ from mindprint.probes.records import Question
 from mindprint.services import Services
 from mindprint.signals import rules
 from mindprint.signals.checks import guards
+from mindprint.signals.checks.naming import find_person
 from mindprint.signals.checks.own_wording import own_wording
 from mindprint.signals.checks.reasons import Reason
 from mindprint.signals.checks.sensitive import holds_credential
-from mindprint.signals.checks.naming import find_person
 from mindprint.signals.checks.subjects import about_others
 from mindprint.signals.files import Files
 from mindprint.signals.labelling import label
@@ -24,7 +24,7 @@ from mindprint.signals.negative import Known, blocks, negative_evidence, repeate
 from mindprint.signals.ports import Node
 from mindprint.signals.reading.claims import MAX_CLAIMS, Claim
 from mindprint.signals.reading.dates import is_overdue
-from mindprint.signals.reading.layout import Authority, date_of
+from mindprint.signals.reading.layout import CANONICAL_FILES, Authority, date_of
 from mindprint.signals.records import Candidate, Kind, Label, Reading, Rejection, Trace
 from mindprint.signals.search import LATEST_NOTES, Search
 from mindprint.signals.verifying import Verifier
@@ -143,6 +143,8 @@ class Decision:
             said_on = question.answered_at.date() if question.answered_at else None
             if is_overdue(want.text, said_on, self._today) or holds_credential(want.text):
                 continue
+            if not is_unchallenged(question, self._files, must_stand=False):
+                continue
             others = [each for each in self._known if each.reason is not Reason.ASKED]
             if not self._plan.has_room("signal"):
                 self._plan.rejected.append(_rejection(want.text, Reason.OVER_CAP))
@@ -251,6 +253,14 @@ class Decision:
     def _keep(self, **changes: object) -> None:
         reading = self._reading.but(labels=self._labels, settled=self._settled, **changes)
         self._save(self._records.overwrite(reading))
+
+
+def is_unchallenged(question: Question, files: Files, *, must_stand: bool) -> bool:
+    """False if its line is now private or struck out, or must stand and is gone."""
+    quote, file = question.detail.get("quote", ""), question.detail.get("file")
+    found = [c for page in files.canonical for c in page.claims if quote.rstrip(".") in c.quote]
+    is_gone = must_stand and file in CANONICAL_FILES and not found
+    return not is_gone and not any(claim.private or claim.struck for claim in found)
 
 
 def _answered(question: Question) -> Candidate:

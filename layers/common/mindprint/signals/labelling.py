@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mindprint.ports.engine import Engine
+from mindprint.signals.checks.sensitive import withheld
 from mindprint.signals.reading.claims import Claim, plain
 from mindprint.signals.records import Label
 from mindprint.signals.tasks import Line, ProposeCandidates
-from mindprint.text.masking import mask
 from mindprint.text.wording import clip
 
 # Small enough for a server with a 4k context, which cuts a longer prompt without a word.
@@ -29,8 +29,8 @@ def label(engine: Engine, names: list[str], claims: Sequence[Claim]) -> Iterator
                 number=number,
                 file=claim.file,
                 under=headings(claim),
-                before=mask(claim.before[-_LEAD_CHARACTERS:]) or None,
-label=claim.label or None,
+                before=withheld(claim.before[-_LEAD_CHARACTERS:]) or None,
+                label=claim.label or None,
                 text=claim.sentence,
             )
             for number, claim in batch.items()
@@ -46,7 +46,7 @@ label=claim.label or None,
 
 
 def headings(claim: Claim) -> list[str]:
-    return [clip(mask(each), 100) for each in claim.above[-4:]]
+    return [clip(withheld(each), 100) for each in claim.above[-4:]]
 
 
 def _is_quoted(quote: str, claim: Claim) -> bool:
@@ -62,7 +62,11 @@ def _batches(claims: Sequence[Claim]) -> Iterator[dict[int, Claim]]:
     batch: dict[int, Claim] = {}
     size = 0
     for claim in claims:
-        length = len(claim.labelled) + len(claim.before[-_LEAD_CHARACTERS:]) + sum(map(len, headings(claim)))
+        length = (
+            len(claim.labelled)
+            + len(claim.before[-_LEAD_CHARACTERS:])
+            + sum(map(len, headings(claim)))
+        )
         if batch and (len(batch) == _LINES_A_CALL or size + length > _CHARACTERS_A_CALL):
             yield batch
             batch, size = {}, 0

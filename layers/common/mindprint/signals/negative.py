@@ -10,11 +10,11 @@ from mindprint.ports.engine import Engine
 from mindprint.probes.records import Question
 from mindprint.signals.checks.own_wording import adds_nothing, subject_terms
 from mindprint.signals.checks.reasons import Reason
+from mindprint.signals.checks.sensitive import withheld
 from mindprint.signals.ports import Node
 from mindprint.signals.records import Candidate, Kind, Trace
 from mindprint.signals.search import Search
 from mindprint.signals.tasks import JudgeRepeat, Statement
-from mindprint.text.masking import mask
 
 _NEAREST_BY_MEANING, _NEAREST_BY_WORDS = 4, 2
 _LONGEST_TEXT = 600
@@ -63,8 +63,9 @@ def repeated(
     """Code catches a plain repeat. The engine judges the nearest few for a reworded one."""
     if not known:
         return None
-    if plain := next((k for k in known if adds_nothing(candidate.text, k.text, names)), None):
-        return plain.reason
+    for each in known:
+        if adds_nothing(candidate.text, each.text, names, any_kind=each.kind is None):
+            return each.reason
     vectors = search.vectors([candidate.text, *(each.text for each in known)])
     by_meaning = np.argsort(-(vectors[1:] @ vectors[0]), kind="stable")[:_NEAREST_BY_MEANING]
     told = subject_terms(candidate.text)
@@ -74,7 +75,7 @@ def repeated(
         JudgeRepeat(
             names=names,
             new=Statement(kind=candidate.kind, text=candidate.text),
-            known=[Statement(kind=k.kind, text=mask(k.text[:_LONGEST_TEXT])) for k in near],
+            known=[Statement(kind=k.kind, text=withheld(k.text[:_LONGEST_TEXT])) for k in near],
         )
     ).repeats
     if place is not None and not 0 <= place < len(near):

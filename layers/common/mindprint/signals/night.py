@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from mindprint.errors import MindprintError, Unavailable
-from mindprint.probes.questions import queue_question
+from mindprint.probes.questions import questions_of, queue_question, withdraw_question
 from mindprint.services import Services
 from mindprint.signals import rules
 from mindprint.signals.checks.own_wording import adds_nothing
 from mindprint.signals.checks.reasons import Reason
 from mindprint.signals.copies import SyncedCopy
-from mindprint.signals.deciding import Decision, Plan
+from mindprint.signals.deciding import Decision, Plan, is_unchallenged
 from mindprint.signals.enrolment import enrolment_of, graph_of
 from mindprint.signals.files import Files
 from mindprint.signals.lease import Held, LeaseLost, take_lease
@@ -116,6 +116,7 @@ class _Pass:
         nodes = graph.read()
         self._settle_earlier_attempts(held, graph, nodes, files)
         if not self.night.is_planned:
+            self._take_back_questions(files)
             plan = self._decide(files, graph, nodes, held.commit, explain=False)
             traces = [
                 Trace(
@@ -146,6 +147,14 @@ class _Pass:
                 detail={k: str(v) for k, v in want.model_dump(exclude_none=True).items()},
             )
         self._change(status="ran")
+
+    def _take_back_questions(self, files: Files) -> None:
+        asked = (self.services, self.principal, rules.QUESTION_MODULE)
+        for question in questions_of(*asked):
+            if question.status == "waiting" and not is_unchallenged(
+                question, files, must_stand=True
+            ):
+                withdraw_question(*asked, question.subject)
 
     def _files(self) -> Files | None:
         workspace: Workspace

@@ -17,12 +17,12 @@ from mindprint.ports.embedder import Vectors
 from mindprint.ports.store import Write
 from mindprint.services import Services
 from mindprint.signals.checks.own_wording import own_wording
+from mindprint.signals.checks.sensitive import withheld
 from mindprint.signals.files import Files
 from mindprint.signals.reading.claims import Claim
 from mindprint.signals.reading.layout import Authority
 from mindprint.signals.records import VectorPage
 from mindprint.storage.record import digest
-from mindprint.text.masking import mask
 
 _MOST_NOTES, _MOST_OBSERVATIONS = 1000, 100
 LATEST_NOTES = 14
@@ -49,7 +49,7 @@ class Search:
         self._rows: dict[str, tuple[list[str], Vectors]] = {}
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
-        shown = {_key(text): mask(text[:_LONGEST_TEXT]) for text in texts}
+        shown = {_key(text): withheld(text[:_LONGEST_TEXT]) for text in texts}
         if new := [key for key in shown if key not in self._vectors]:
             made = self._embedder.embed([shown[key] for key in new])
             self._vectors.update(zip(new, made, strict=True))

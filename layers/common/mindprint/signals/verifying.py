@@ -11,13 +11,13 @@ from mindprint.services import Services
 from mindprint.signals.checks import guards, phrasing
 from mindprint.signals.checks.own_wording import accepted_wording, own_wording
 from mindprint.signals.checks.reasons import Reason
+from mindprint.signals.checks.sensitive import withheld
 from mindprint.signals.labelling import headings
 from mindprint.signals.reading.claims import Claim
 from mindprint.signals.reading.layout import Authority
 from mindprint.signals.records import Kind
 from mindprint.signals.search import Hit, Search
 from mindprint.signals.tasks import Remark, VerifyCandidate
-from mindprint.text.masking import mask
 from mindprint.text.wording import clip
 
 _LOOKED_AT, _SHOWN, _ENTRIES = 30, 5, 2
@@ -50,9 +50,9 @@ class Verifier:
                 kind=kind,
                 text=text,
                 under=headings(claim),
-                before=mask(claim.before),
+                before=withheld(claim.before),
                 quote=claim.labelled,
-                after=mask(claim.after),
+                after=withheld(claim.after),
                 date=claim.written.isoformat() if claim.written else None,
                 elsewhere=[*(_remark(hit.claim) for hit in shown), *self._entries(text)],
             )
@@ -66,7 +66,8 @@ class Verifier:
     def _is_repeated(self, hits: list[Hit]) -> bool:
         near = thresholds_for(self.services).duplicate
         return any(
-            hit.similarity >= near and phrasing.WANT.search(hit.claim.labelled)
+            hit.similarity >= near
+            and phrasing.WANT.search(hit.claim.labelled)
             and hit.claim.written
             and not guards.is_old(hit.claim, self.today)
             for hit in hits
@@ -101,7 +102,7 @@ def _may_overtake(claim: Claim) -> bool:
 def _remark(claim: Claim) -> Remark:
     text = f"{own_wording(claim)} {guards.remark_on(claim)}".strip()
     return Remark(
-        text=clip(mask(text), _LONGEST_REMARK),
+        text=clip(withheld(text), _LONGEST_REMARK),
         date=claim.written.isoformat() if claim.written else None,
         source="memory" if claim.authority is Authority.CANONICAL else "note",
         private=claim.private,

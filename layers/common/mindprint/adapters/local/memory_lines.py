@@ -23,6 +23,15 @@ PAIR = " || "
 # An embedding is mostly about topic, so how a line opens and is phrased get columns of their own.
 _OPENING_WEIGHT, _PHRASING_WEIGHT = 0.6, 0.4
 _OPENING_WORDS = 2
+PROFILE_FRAME = re.compile(
+    r"""(?:speaks?|fluent|lives?\ in|(?:is\ )?based\ in|works?\ (?:as|at|on|in|for)|(?:co-?)?founded
+    | studie[sd]|teach(?:es)?|researches|speciali[sz]es?|volunteers|mentors|plays|leads|holds\ an?
+    | is\ (?:building|developing|writing|working\ on)|has\ been\ (?:building|developing|working)
+    | (?:is\ )?(?:looking\ for|seeking|hiring)|seeks
+    | (?:role|job|occupation|location|skills|expertise|languages|interests|hobbies
+        |education)(?=:))\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _QUALIFIER = re.compile(r" (?:for|who|that|with|to|in|at|on|from) ")
 
 
@@ -42,7 +51,8 @@ def features(head: Head, texts: Sequence[str]) -> Vectors:
     if head != "line":
         return whole
     openings = LocalEmbedder().embed(list(map(_opening, texts)))
-    phrasing = np.array([[bool(WANT.search(main_clause(t))), bool(DOUBT.search(t))] for t in texts], np.float32)
+    cues = [(WANT.search(main_clause(t)), DOUBT.search(t), PROFILE_FRAME.match(t)) for t in texts]
+    phrasing = np.array([list(map(bool, row)) for row in cues], dtype=np.float32)
     return np.hstack([whole, _OPENING_WEIGHT * openings, _PHRASING_WEIGHT * phrasing])
 
 

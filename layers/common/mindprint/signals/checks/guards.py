@@ -18,7 +18,7 @@ WANT_LIFETIME = timedelta(days=120)
 _SHORT_LIVED_DAYS = 14
 _PAST_HEADING = re.compile(
     r"\b(?:past|previous(?:ly)?|former(?:ly)?|old|archived?|done|completed|closed|resolved|retired"
-    r"|inactive|fulfilled|(?:work|career|employment) history|not|no|never|avoid|don't|dislikes?"
+    r"|inactive|fulfilled|(?:work|career|employment) history|avoid|dislikes?"
     r"|anti-\w+|non-goals?|stop)\b|^history$",
     re.IGNORECASE,
 )
@@ -41,7 +41,7 @@ _DENIAL = re.compile(
 def refusal(claim: Claim, is_about_another: bool, today: date) -> Reason | None:
     """What rules a claim out whether it is a fact or a want."""
     main = phrasing.main_clause(claim.sentence)
-    over = [each for each in (*claim.above, claim.label) if len(each.split()) <= 6]
+    over = [each for each in (*claim.above, claim.label) if len(each.split()) <= 8]
     if len(claim.quote) > LONGEST_CLAIM:
         return Reason.TOO_LONG
     if holds_credential(claim.labelled):
@@ -62,7 +62,11 @@ def refusal(claim: Claim, is_about_another: bool, today: date) -> Reason | None:
         or (phrasing.PAST.search(main) and " turned " not in main)
         or phrasing.ENDED.search(claim.sentence)
         or _is_called_off(claim, phrasing.ENDED)
-        or any(_PAST_HEADING.search(each) or phrasing.ENDED.search(each) for each in over)
+        or any(
+            cue.search(h)
+            for h in over
+            for cue in (_PAST_HEADING, phrasing.ENDED, phrasing.NEGATION)
+        )
     ):
         return Reason.NOT_CURRENT
     if any(has_ended(each, claim.written, today) for each in (claim.sentence, *over)):
@@ -73,9 +77,11 @@ def refusal(claim: Claim, is_about_another: bool, today: date) -> Reason | None:
 def want_refusal(claim: Claim, today: date) -> Reason | None:
     aside = claim.sentence[len(phrasing.main_clause(claim.sentence)) :]
     is_relative_clause = re.match(r",?\s(?:who|whose|that|which|with)\b", aside)
-    tags = re.findall(r"^\[(.*?)\]", claim.sentence) + [claim.label]
-    if any(map(phrasing.FULFILLED.search, tags)) or _is_called_off(claim, phrasing.FULFILLED) or (
-        not is_relative_clause and phrasing.FULFILLED.search(aside)
+    tags = [claim.label, *re.findall(r"^\[(.*?)\]", claim.sentence)]
+    if (
+        any(map(phrasing.FULFILLED.search, tags))
+        or _is_called_off(claim, phrasing.FULFILLED)
+        or (not is_relative_clause and phrasing.FULFILLED.search(aside))
     ):
         return Reason.NOT_CURRENT
     has_deadline = re.match(

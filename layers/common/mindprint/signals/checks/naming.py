@@ -25,12 +25,14 @@ THE_USER = re.compile(
     re.IGNORECASE,
 )
 _NAMED_SUBJECT = re.compile(
-    rf"{NAME}(?:'s\b|(?P<aside> \([^)]{{1,60}}\)|, [^,]{{1,60}},| from(?: [\w-]+){{1,3}}?)? {VERB}\b)"
+    rf"{NAME}(?:'s\b|(?P<aside> \([^)]{{1,60}}\)|, [^,]{{1,60}},"
+    rf"| from(?: [\w-]+){{1,3}}?)? {VERB}\b)"
 )
 _NOT_A_NAME = re.compile(
     r"(?:My|We|Our|She|He|They|Her|His|Their|The|An|It|This|That|There|What|Has|Is|Was|Does|Can"
     r"|Would|Work|Home|Main|Current|Background|Goal|Focus|Research|Expertise|Role|Job|Name|Day|Top"
-    r"|Also|Now|Currently|Still|Really|Mostly|Native|Company|Startup|Project|Priority|User)\b"
+    r"|Children|Women|Men|Master|Bachelor|Also|Now|Currently|Still|Really|Mostly|Native|Company"
+    r"|Startup|Project|Priority|User)\b"
 )
 _LIKE_A_TRADE = re.compile(r"(?:ing|ed|ist|er|ian|ant|or|ect|ly|s)$")
 _NAME_LABEL = re.compile(
@@ -42,6 +44,9 @@ SELF_NAMING = re.compile(
     r"(?i:^(?:hi, |hello, )?(?:(?:my |her |his |(?:the )?user's )?name(?: is|'s)|goes by|call me"
     r"|(?:the )?user is(?: named| called)?|(?P<first_person>i'm|i am|this is))) "
     rf"{NAME}(?=$|[,.(;]| \(| and| [—–-])"
+)
+_INTRODUCTION = re.compile(
+    rf"(?=\S+ [A-Z]){NAME}(?: \((?:s?he|they)/|, \d| [a-z]+ed |(?<![^s]s) [a-z]+s (?:an?|the) )"
 )
 _TITLE_WORDS = frozenset(
     """user memory memories profile about your human me notes long-term long term the my who context
@@ -112,7 +117,9 @@ def _titled(pages: Sequence[Page], claims: Sequence[Claim]) -> list[str]:
 def _spoken_of(profile: Sequence[Claim], claims: Sequence[Claim]) -> list[str]:
     if any(THE_USER.match(claim.sentence) for claim in claims):
         return []
-    if profile and (first := named_subject(profile[0].sentence)):
+    opening = profile[0].sentence if profile else ""
+    introduced = _INTRODUCTION.match(opening)
+    if first := named_subject(opening) or (introduced and introduced["name"]):
         return [first]
     if any(re.match(r"I\b", claim.sentence) for claim in profile):
         return []

@@ -62,6 +62,8 @@ def worded(sentence: str, label: str, above: Sequence[str]) -> str:
     if not lead and heading and is_telling and not WANT.search(sentence):
         is_fragment = len(sentence.split()) <= _FRAGMENT_WORDS and not _HAS_A_VERB.search(sentence)
         lead = heading if is_fragment or is_want_heading(heading) else ""
+    if lead.endswith("?"):  # Of a question in a form, only "looking for" and the like is kept.
+        lead = asked[0] if (asked := WANT.search(lead)) else ""
     if lead and not lead[0].isdigit():
         return f"{lead[0].upper()}{lead[1:]}: {sentence}"
     return sentence[:1].upper() + sentence[1:]
@@ -99,11 +101,13 @@ def is_vague(want: str) -> bool:
     return not told or (len(told) <= 2 and bool(_INDEFINITE.search(want)))
 
 
-def adds_nothing(new: str, known: str, names: Collection[str] = ()) -> bool:
+def adds_nothing(
+    new: str, known: str, names: Collection[str] = (), *, any_kind: bool = False
+) -> bool:
     """Whether `new` repeats `known` so plainly that no model need be asked."""
     if terms(new) == terms(known):
         return True
     told = subject_terms(new).difference(terms(" ".join(names)))
     shared = told & subject_terms(known)
-    is_same_kind = bool(WANT.search(new)) == bool(WANT.search(known))
+    is_same_kind = any_kind or bool(WANT.search(new)) == bool(WANT.search(known))
     return is_same_kind and len(told) > 1 and len(shared) >= 0.8 * len(told)

@@ -12,12 +12,15 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 WANT = _words(
     r"""look(?:ing|s|ed)\ (?:for|to)|seek(?:s|ing)?|search(?:ing|es)\ for|in\ search\ of
-    | want(?:s|ing|ed)?|wanna|(?<!special\ )need(?:s|ing|ed)?|(?:hiring|recruiting)(?!\ (?:manager|lead|platform|software|agency|firm))|open\ (?:to|for)
+    | want(?:s|ing|ed)?|wanna|(?<!special\ )need(?:s|ing|ed)?
+    |(?:hiring|recruiting)(?!\ (?:manager|lead|platform|software|agency|firm))|open\ (?:to|for)
     |available\ (?:for|to)
     | (?:would|'d|(?:i|s?he|we|they)'d)\ (?:really\ |also\ )?(?:like|love|welcome|appreciate|value)
     | hop(?:es?|ing)\ (?:to|for)|(?:keen|eager)\ (?:to|for)|trying\ to|aim(?:s|ing)\ to|wish(?:es)?
-    | on\ the\ (?:lookout|hunt)|in\ the\ market\ for|hunting\ (?:for|an?)|job[ -]hunting|scouting\ for|could\ use|iso
-    | (?:is|am|i'm|s?he's)\ after|ask(?:s|ed|ing)\ (?:me\ )?(?:for\ (?:an\ )?intro\w*|to\ (?:find|meet|be\ introduced))
+    | on\ the\ (?:lookout|hunt)|in\ the\ market\ for|hunting\ (?:for|an?)|job[ -]hunting
+    |scouting\ for|could\ use|iso
+    | (?:is|am|i'm|s?he's)\ after|ask(?:s|ed|ing)\ (?:me\ )?(?:for\ (?:an\ )?intro\w*
+        |to\ (?:find|meet|be\ introduced))
     | interested\ in\ (?:meeting|finding|joining|connecting|talking|collaborating|hearing|intro\w*)
     | (?:raising|fundraising)(?=\ (?:an?\ |\W?\d|for|her|his|their|our|pre|seed|series))
     | goal\ is\ to|priority\ is\ (?:to|finding)|happy\ to|offering"""
@@ -30,7 +33,8 @@ PAST = _words(
     |once
     | wanted(?!:)|needed(?=\ (?:an?|to|some|help))|looked|sought|hoped|searched|tried
     |originally(?!\ from)
-    | worked|lived|spent|considered|before\ that|back\ (?:in|when)|at\ one\ point|ago|ex(?=-\w)-\w+
+    | (?<!has\ )(?<!ve\ )(?:worked|lived|spent)|considered|before\ that|back\ (?:in|when)
+    |at\ one\ point|ago|ex(?=-\w)-\w+
     | last\ (?:year|month|spring|summer|autumn|fall|winter)"""
 )
 ENDED = _words(
@@ -38,13 +42,16 @@ ENDED = _words(
     | dropped|cancel\w+|called\ off|on\ (?:hold|ice|pause)|paused|parked|postponed|frozen|freeze
     | withdr[ae]wn?|changed\ (?:\w+\ )?mind|decided\ (?:against|not)|never\ ?mind|scratch\ that
     | outdated|obsolete|expired|superseded|stale|ruled\ out|lost\ interest|back\ ?burner|resigned
-    | shut\ down|wound\ down|stepped\ down|laid\ off|moved\ (?:away|on)|fell\ through|done\ with|off\ the\ table|turned\ down|declined|inactive|retracted|^closed|^done|^resolved
+    | shut\ down|wound\ down|stepped\ down|laid\ off|moved\ (?:away|on)|fell\ through
+    |done\ (?:with|\w+ing)|(?:tired|sick)\ of|finished\ \w+ing|forget\ about|(?<!non-)stop\ \w+ing
+    |off\ the\ table|turned\ down|declined|inactive|retracted|^closed|^done|^resolved
     | (?:has|have|since|she|he|i|but)\ left|^left"""
 )
 FULFILLED = _words(
     r"""found|filled|hired|signed|resolved|sorted|solved|fulfilled|done|completed|finished|closed
     | all\ set|taken\ care\ of|settled|secured|landed|booked|accepted|got\ (?:one|it|an?|the)
-    | came\ on\ board|joined|joining\ as|brought\ on|agreed\ to|covered|is\ over|bought|chose|picked|went\ with|lined\ up|wrapped\ up|onboarded"""
+    | came\ on\ board|joined|joining\ as|brought\ on|agreed\ to|covered|is\ over|bought|chose
+    |picked|went\ with|lined\ up|wrapped\ up|onboarded"""
 )
 CHANGED = _words(
     r"moved|relocated|switched|left|new\ (?:job|role)|now|started\ (?:at|as)|joined|correction"
@@ -60,7 +67,8 @@ DOUBT = _words(
     |would\ be\ nice
     | (?:i|my)\ (?:think|guess|suspect|hunch|impression|sense|assume)|guess|inferred|inference
     | unconfirmed|unverified|speculat\w+|rumou?r\w*|reportedly|according\ to|(?:hasn't|never)\ said
-    | (?:from|on|in|per)\ (?:the|a)\ forum|overheard|could\ (?:be|benefit|see)|would\ benefit|^if|if\ (?:the|it|she|he|they|i|things|\w+s)|unless|assumes?"""
+    | (?:from|on|in|per)\ (?:the|a)\ forum|overheard|could\ (?:be|benefit|see)|would\ benefit|^if
+    |if\ (?:the|it|she|he|they|i|things|\w+s)|unless|assumes?"""
 )
 IN_JEST = _words(
     r"jok(?:e|ed|es|ing|ingly)|kidding|sarcas\w+|hypothetical\w*|pretend\w*|role-?play(?:ed)?|lol"

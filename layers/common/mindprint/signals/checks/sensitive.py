@@ -3,6 +3,7 @@
 import re
 
 from mindprint.text.masking import mask
+from mindprint.text.sentences import sentences
 
 _FLAGS = re.IGNORECASE | re.VERBOSE
 _CREDENTIAL = re.compile(
@@ -76,7 +77,8 @@ _AMOUNT = re.compile(
 )
 _HEADING = re.compile(
     r"""(?:(?:personal|my|mental)\ )?
-    (?:health|medical|medications?|conditions?|allergies|therapy|money|financ(?:es|ial)|banking
+    (?:health|medical|medications?|conditions?|allergies|diet(?:ary)?|therapy|money
+    |financ(?:es|ial)|banking
     |income
       |salary|credentials?|passwords?|accounts?|keys|legal|religion|faith|politics|sexuality|dating
       |relationships?\ status|address|birthday|dob|phone|e-?mail)
@@ -88,6 +90,11 @@ _HEADING = re.compile(
 def holds_credential(text: str) -> bool:
     """Also contact details. No answer makes these publishable."""
     return mask(text) != text or bool(_CREDENTIAL.search(text))
+
+
+def withheld(text: str) -> str:
+    """The text as a model may see it: without the sentences that hold a credential."""
+    return " ".join("[withheld]" if holds_credential(s) else s for s in sentences(text))
 
 
 def is_sensitive(text: str, headings: tuple[str, ...] = ()) -> bool:

@@ -20,13 +20,18 @@ _THEIR_OWN = r"""(?:work|research|job|role|title|career|background|focus|experti
     | company|start-?up|business|firm|studio|lab|team|practice|shop|farm|nonprofit|fund|band|app
     | projects?|product|book|thesis|dissertation|podcast|newsletter|home|base|languages?|name
     | training|degree|phd|experience|strengths?|craft|instrument|sport|tongue|workshop|thing)"""
-_POSSESSED = re.compile(rf"(?:the\ )?(?:\w+\ )??{_OWNER}\ (?!(?:[\w-]+\ ){{0,2}}{_THEIR_OWN}\b)", _FLAGS)
-_CONTRACTION = re.compile(r"(?i)(?:s?he|it|that|what)'s |[\w -]+'s (?:an?|\w+ing|been|based|also|open|after|keen) ")
+_POSSESSED = re.compile(
+    rf"(?:the\ )?(?:\w+\ )??{_OWNER}\ (?!(?:[\w-]+\ ){{0,2}}{_THEIR_OWN}\b)", _FLAGS
+)
+_CONTRACTION = re.compile(
+    r"(?i)(?:s?he|it|that|what)'s |[\w -]+'s (?:an?|\w+ing|been|based|also|open|after|keen) "
+)
 _RELATION_AS_SUBJECT = re.compile(
     rf"""(?:{_OWNER}|an?|the|one\ of\ {_OWNER})\ (?:[\w-]+\ ){{0,2}}?{_RELATION}
         (?:'s|,|\ \(|\ (?:{VERB}|are|of|from|who)\b|\ (?-i:[A-Z]))
     | {_RELATION}(?:'s|\ {VERB}\b|,?\ (?-i:[A-Z]\w+),?\ {VERB}\b|\ \((?-i:[A-Z]\w+)\)\ {VERB}\b)
-    | (?:some(?:one|body)|every(?:one|body)|people|others|several|lots\ of|many)\b.{{0,60}}?
+    | (?:some(?:one|body)|every(?:one|body)|people|others?|another|several|lots\ of
+        |many)\b.{{0,60}}?
         \b(?:is|are|was|wants?|needs?|asked|posted)\b""",
     _FLAGS,
 )
@@ -66,13 +71,15 @@ _OTHERS_HEADING = re.compile(
     _FLAGS,
 )
 _OPENING = re.compile(
-    r"^(?:(?:currently|also|now|right now|lately|these days|actively|still|recently|today|and|but"
+    r"^(?:(?:\[\w+\]|currently|also|now|right now|lately|these days|actively|still|recently|today"
+    r"|and|but"
     r"|note|update|fyi|btw|mostly|outside (?:of )?work|by day|on weekends|professionally"
     r"|in (?:her|his|my|their) (?:spare|free) time|for the (?:past|last) (?:\w+ )?\w+s?)[,:]? )+",
     re.IGNORECASE,
 )
 _REPORTING = re.compile(
-    r"(?i)^(?:has |also )?(?:said|says|mentioned|told (?:me|us)|confirmed|explained|shared)"
+    r"(?i)^(?:s?he |they )?(?:has |also )?(?:said|says|mentioned|told (?:me|us)|confirmed"
+    r"|explained|shared)"
     r"(?: [\w-]+){0,3}? (?=(?:s?he|they)\b)"
 )
 

@@ -22,8 +22,9 @@ MAX_CLAIMS = 2000
 _NEIGHBOURHOOD = 300
 _LABEL = re.compile(
     r"""\|\s*(?P<cell>[^|\n]{1,40}?)\s*\|\s*
-    | (?:\*\*|__)(?P<bold>[^*_\n]{1,50}?)(?::(?:\*\*|__)|(?:\*\*|__)\s?(?::|[—–-]\s))\s*
-    | (?P<bare>[^\w\s*_"“>~(\[]{0,3}\s?[^\W\d][\w/&'’().-]*(?:\ [\w/&'’(),.-]+){0,4})(?::(?:\s+|$)
+    | (?:\*\*|__)(?P<bold>[^*_\n]{1,50}?)(?::(?:\*\*|__)|(?:\*\*|__)\s?(?::|[—–-]\s)
+        |(?<=\?)(?:\*\*|__))\s*
+    | (?P<bare>[^\w\s*_"“>~(\[]{0,3}\s?[^\W\d][\w/&'’()-]*(?:\ [\w/&'’()-]+){0,4})(?::(?:\s+|$)
         |：)
     """,
     re.VERBOSE,
@@ -38,9 +39,11 @@ _BREAK = re.compile(
     | (?:,\s+(?:but\s+|and\s+)?|\s+but\s+|\s[—–]\s+)(?=(?:(?:is|she|he|I|I'm|I\ am)\s+)?(?:now
         |these\ days)\b)
     | ,\s+(?:and|but)\s+(?=(?:she|he|I|they)\b)
-    | (?:,?\s+and\s+(?:(?=is\ |am\ |I|s?he)|(?=looking))|(?:,|\s[—–])\s+(?!is\ ))
+    | (?:,?\s+and\s+(?:(?=is\ |am\ |I|s?he)|(?=looking|wants|needs))
+        |(?:,|\s[—–])\s+(?!is\ ))(?![^()]{0,200}\))
       (?=(?:(?:is|am|I'm|I\ am|s?he\ is|s?he's)\s+)?(?:currently\s+|actively\s+|also\s+)?
-        (?:looking\s+for|seeking|hiring\s+an?)\b(?![^.;]{0,200}\b(?:it|its|this|them|there|one)\b))
+        (?:looking\s+for|seeking|hiring\s+an?|wants\s+(?:to|an?)
+        |needs\s+an?)\b(?![^.;]{0,200}\b(?:it|its|this|them|there|one)\b))
     """,
     re.VERBOSE,
 )
@@ -51,10 +54,13 @@ _HANDS_OVER = re.compile(
     re.IGNORECASE,
 )
 _TOP_HEADING = re.compile(r"^#(?!#)", re.MULTILINE)
-_TELLING_TITLE = re.compile(r"(?i)\b(?:looking|wants?|needs?|goals?|past|old|not|people|contacts|skills)\b")
+_TELLING_TITLE = re.compile(
+    r"(?i)\b(?:looking|wants?|needs?|goals?|past|old|not|people|contacts|skills)\b"
+)
 _COMMENTS_ON_THE_LAST = re.compile(
     r"(?i)\W*(?:(?:update|edit|correction|status)\b[^:]{0,20}:(?:\W+\w+){1,6}\W*$|\^|the above"
-    r"|(?:note: )?(?:please )?(?:keep|do not \w+|don't \w+) (?:this|that|it)\b|(?:this|that)(?: one)?(?: is|'s)\b"
+    r"|(?:note: )?(?:please )?(?:keep|do not \w+|don't \w+) (?:this|that|it)\b"
+    r"|(?:this|that)(?: one)?(?: is|'s)\b"
     r"|(?:found|hired|got) (?:one|someone)\b|never ?mind|scratch that)"
 )
 _LINK = re.compile(r"!?\[([^\]\n]{1,200})\]\([^)\n]{1,500}\)|\[\[([^\]\n]{1,200})\]\]")
@@ -125,7 +131,9 @@ def read_page(path: str, text: str) -> Page:
 def _trailing(found: Outline, item: Item, following: Item | None) -> str:
     """The items nested under it, or the next one if that only comments on it."""
     if item.children or not following or following.above != item.above:
-        return " ".join(found.text[each.start : each.end][:_NEIGHBOURHOOD] for each in item.children[:20])
+        return " ".join(
+            found.text[each.start : each.end][:_NEIGHBOURHOOD] for each in item.children[:20]
+        )
     comment = found.text[following.start : following.end][:_NEIGHBOURHOOD]
     return comment if _COMMENTS_ON_THE_LAST.match(plain(comment)) else ""
 
@@ -135,11 +143,15 @@ def plain(text: str) -> str:
     return _ORNAMENT.sub("", one_line(html.unescape(text))).replace("’", "'")
 
 
-def _claims(path: str, text: str, found: Outline, item: Item, nested: str, breaks: list[int]) -> Iterator[Claim]:
+def _claims(
+    path: str, text: str, found: Outline, item: Item, nested: str, breaks: list[int]
+) -> Iterator[Claim]:
     body = found.text[item.start : item.end]
     written, begin = leading_stamp(body)
     label = _LABEL.match(body, begin)
-    name = plain((label["cell"] or label["bold"] or label["bare"]).replace("_", " ")) if label else ""
+    name = (
+        plain((label["cell"] or label["bold"] or label["bare"]).replace("_", " ")) if label else ""
+    )
     content = label.end() if label else begin
     if body[begin:].startswith("[gate]") or _is_template(body[content:], name):
         return

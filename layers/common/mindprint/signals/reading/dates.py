@@ -14,12 +14,13 @@ _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _YEAR = r"(?:19|20)\d\d"
 _LAST_MONTH_OF = {"q1": 3, "q2": 6, "q3": 9, "q4": 12, "h1": 6, "h2": 12}
 _LAST_MONTH_OF |= {"spring": 5, "summer": 8, "autumn": 11, "fall": 11, "winter": 12}
+_LAST_MONTH_OF |= {"easter": 4, "halloween": 10, "thanksgiving": 11, "christmas": 12}
 _DATE = re.compile(
     rf"""\b(?: (?P<iso>{_YEAR}[-/]\d\d(?:[-/]\d\d)?)
     | (?P<numeric>\d{{1,2}}[/.]\d{{1,2}}[/.]{_YEAR})
     | (?:(?P<day_before>{_DAY})\ (?:of\ )?)?(?P<month>{_MONTH})\b\.?
         (?:\ (?:{_DAY}\ ?[-–]\ ?)?(?P<day>{_DAY})\b)?(?:,?\ (?P<year>{_YEAR}))?
-    | (?P<part>{"|".join(_LAST_MONTH_OF)})\ (?:of\ )?(?P<part_year>{_YEAR})
+    | (?P<part>{"|".join(_LAST_MONTH_OF)})\ (?:\w+\ )?(?P<part_year>{_YEAR})
     | (?P<bare_year>{_YEAR})(?![\d+]|s\b) )(?!\w)""",
     re.IGNORECASE | re.VERBOSE,
 )

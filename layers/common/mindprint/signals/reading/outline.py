@@ -162,7 +162,7 @@ class _Walk:
             return False
         if item.is_bullet and indent > item.indent:
             return True
-        if not (body[0].isalnum() or body[0] in "(\"“*_["):
+        if not (body[0].isalnum() or body[0] in '("“*_['):
             return False
         goes_on = body[0].islower() or (not item.is_bullet and last.endswith((".", "!", "?")))
         return (goes_on and len(last) >= _WRAPPED_WIDTH) or bool(_GOES_ON.search(last))

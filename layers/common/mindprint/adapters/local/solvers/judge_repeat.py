@@ -31,7 +31,9 @@ def solve(task: JudgeRepeat) -> Repeat:
 
 def _repeats(new: Statement, old: Statement, similarity: float) -> bool:
     # A graph may hold "Working on X" as a signal, where this would make it a premise.
-    if old.kind not in (None, new.kind) and bool(WANT.search(old.text)) != bool(WANT.search(new.text)):
+    if old.kind not in (None, new.kind) and bool(WANT.search(old.text)) != bool(
+        WANT.search(new.text)
+    ):
         return False
     if old.kind == "signal" and is_vague(old.text):
         return is_vague(new.text) and similarity >= _RELATED
@@ -42,5 +44,6 @@ def _repeats(new: Statement, old: Statement, similarity: float) -> bool:
     if old.kind is None and shared and shared == len(known):
         return True
     return similarity >= _RELATED and (
-        chances("pair", [old.text + PAIR + new.text])[0]["same"] >= _LIKELY_ENOUGH[new.kind or "signal"]
+        chances("pair", [old.text + PAIR + new.text])[0]["same"]
+        >= _LIKELY_ENOUGH[new.kind or "signal"]
     )

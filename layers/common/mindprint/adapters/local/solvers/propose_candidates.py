@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from mindprint.adapters.local.memory_lines import chances
+from mindprint.adapters.local.memory_lines import PROFILE_FRAME, chances
 from mindprint.signals.checks.naming import NAME, SELF_NAMING, Person
 from mindprint.signals.checks.own_wording import is_want_heading, worded
 from mindprint.signals.checks.phrasing import DOUBT, WANT, main_clause
@@ -14,10 +14,10 @@ from mindprint.text.sentences import sentences
 from mindprint.text.wording import script_of
 
 _SURE = 0.6
-# USER.md is about the principal by its purpose, and so is a line that names them or a list of
-# wants. Elsewhere most lines are the agent's own business.
-_SURE_IN_A_PROFILE = 0.45
-_SENSITIVE = 0.35
+# By whether a line is in USER.md, names the principal or is in a list of wants (elsewhere most are
+# the agent's own business), and by whether it opens as profiles do.
+_LEAST_CHANCE = {(True, True): 0.25, (True, False): 0.52, (False, True): 0.45, (False, False): 0.75}
+_SENSITIVE, _NOT_THEIRS = 0.35, 0.25
 _FOREIGN = re.compile(
     r"\b(?:und|ich|nicht|keine?n?|sucht?e?|eine[nmr]?|für|ist|une|pas|je|cherche|avec|pour|dans"
     r"|una|busc[ao]|para|que|não|uma|procur[ao]|sono|cerc[ao]|niet|een|zoekt?|inte|och|nie)\b"
@@ -33,26 +33,46 @@ _NOT_FOR_A_PROFILE = re.compile(
         \ (?!find|introduce|connect|look)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_HARMLESS_LEAD = re.compile(
+    r"""(?:(?:is|am|are|has|have|been|'m|does|do|she|he|I|they|we|she's|he's|I'm|what|also|now|still
+      |currently|actively|really|urgently|specifically|especially|particularly|mainly|mostly|always
+      |definitely|explicitly|very|much|just|seriously|badly|clearly|started|keeps|here|at\ the\ \w+
+      |(?:this|next)\ \w+|while\ \w+(?:\ the\ \w+)?|for\ (?:the|her|his|my|their)\ [\w-]+(?:\ \w+)?
+      |her|his|my|their|our|main|top|biggest|current|primary|next|one|big|first|immediate
+      |company|start-?up|team|lab|studio|firm|business|shop|farm|nonprofit|band),?\ )*""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _AS_A_SUBJECT = re.compile(rf"{NAME}(?: \(|, | [—–-] | (?:[a-z]+(?:s|ed)|is|at|from|and)\b)")
 
 
 def solve(task: ProposeCandidates) -> Proposals:
     person = Person(frozenset(task.names))
     lines = [line for line in task.lines if _is_worth_reading(line, person)]
-    texts = [worded(without_subject(each.text, person), each.label or "", each.under) for each in lines]
+    texts = [
+        worded(without_subject(each.text, person), each.label or "", each.under) for each in lines
+    ]
     proposals = []
     for line, text, found in zip(lines, texts, chances("line", texts), strict=True):
         kind, confidence = _kind(text, found)
+        if not _is_plainly_put(without_subject(line.text, person), kind):
+            continue
         is_named = names_the_principal(line.text, person)
-        is_profile = line.file in USER_FILES or is_named or is_want_heading(_lead(text))
-        if confidence >= (_SURE_IN_A_PROFILE if is_profile else _SURE) and (
-            is_named or _is_theirs(line, person)
-        ):
-            proposals.append(Proposal(number=line.number, quote=line.text, kind=kind, confidence=confidence))
+        if confidence >= _least(line, text, is_named) and (is_named or _is_theirs(line, person)):
+            proposals.append(
+                Proposal(number=line.number, quote=line.text, kind=kind, confidence=confidence)
+            )
     return Proposals(candidates=proposals)
 
 
-def _kind(text: str, found: dict[str, float]) -> tuple[Literal["premise", "signal", "unclear"], float]:
+def _least(line: Line, text: str, is_named: bool) -> float:
+    is_listed = is_want_heading(_lead(text))
+    is_profile = line.file in USER_FILES or is_named or is_listed
+    return _LEAST_CHANCE[is_profile, is_listed or bool(PROFILE_FRAME.match(text))]
+
+
+def _kind(
+    text: str, found: dict[str, float]
+) -> tuple[Literal["premise", "signal", "unclear"], float]:
     """The classifier says whether it matters; its grammar says whether it is a want."""
     matters = found["fact"] + found["want"] + found["vague"]
     if (WANT.search(main_clause(text)) or is_want_heading(_lead(text))) and found["fact"] < _SURE:
@@ -68,6 +88,20 @@ def _kind(text: str, found: dict[str, float]) -> tuple[Literal["premise", "signa
     return "premise", found["fact"]
 
 
+def _is_plainly_put(said: str, kind: str) -> bool:
+    """Words in front of a want can turn it round or hand it to another, so only known ones pass."""
+    want = WANT.search(main_clause(said) if kind == "premise" else said)
+    if not want:
+        return not re.search(r"[a-z] [A-Z][a-z]+ \([^)]*,", said) or not WANT.search(said)
+    lead = said[: want.start()]
+    if kind == "unclear" or _HARMLESS_LEAD.fullmatch(lead):
+        return True
+    joined = re.fullmatch(r"(.{12,}?)(?:,? and|,| [—–-]|, who) (.*)", lead)
+    if not joined or not _HARMLESS_LEAD.fullmatch(joined[2]):
+        return False
+    return chances("line", [joined[1]])[0]["fact"] >= _SURE
+
+
 def _lead(text: str) -> str:
     return text.partition(": ")[0] if ": " in text else ""
 
@@ -78,6 +112,8 @@ def _is_worth_reading(line: Line, person: Person) -> bool:
     naming = SELF_NAMING.match(line.text)
     if _BOOKKEEPING.fullmatch(line.label or "") or (naming and len(line.text) - naming.end() < 14):
         return False
+    if line.file not in USER_FILES and re.match(r"(?i)(?:need|want|trying) to\b", line.text):
+        return any(map(is_want_heading, line.under))  # Else it is the agent's note to itself.
     said = without_subject(line.text, person)
     return not (_FOREIGN.search(line.text) or _NOT_FOR_A_PROFILE.search(said))
 
@@ -87,17 +123,21 @@ def _is_theirs(line: Line, person: Person) -> bool:
     titles = []
     for each in (*line.under, line.label or ""):
         title = re.sub(r"[\d()]+|\b(?:USER|MEMORY)\.md\b.*", "", each).strip(" -—–:")
-        if person.names.intersection(re.findall(r"[\w-]+", title.casefold())):
+        if (person.names | {"user", "me"}).intersection(re.findall(r"[\w-]+", title.casefold())):
             titles = []
-        elif re.search(r"[^\W\d]{2}", title) and len(title.split()) <= 6:
+        elif re.search(r"[^\W\d]{2}", title) and len(title.split()) <= 6 and title[-1] != "?":
             titles += [] if is_want_heading(title) else [title]
-    if any(found["own"] < 1 - _SURE for found in chances("heading", titles)):
+    if any(
+        found["own"] < _NOT_THEIRS or max(found["others"], found["agent"]) >= _SURE
+        for found in chances("heading", titles)
+    ):
         return False
     is_value = line.label or (line.under and is_want_heading(line.under[-1]))
     said = [] if is_value else [*sentences(line.before or "")[-1:], line.text]
     subjects = [
         found["name"].split()[0]
         for each in said
-        if (found := _AS_A_SUBJECT.match(each)) and not (names_the_principal(each, person) or SELF_NAMING.match(each))
+        if (found := _AS_A_SUBJECT.match(each))
+        and not (names_the_principal(each, person) or SELF_NAMING.match(each))
     ]
     return not any(found["name"] >= _SURE for found in chances("word", subjects))

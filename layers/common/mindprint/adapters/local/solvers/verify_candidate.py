@@ -4,8 +4,8 @@ import re
 
 from mindprint.adapters.local.embedder import LocalEmbedder
 from mindprint.signals.checks import phrasing
-from mindprint.signals.checks.own_wording import subject_terms
 from mindprint.signals.checks.naming import Person
+from mindprint.signals.checks.own_wording import subject_terms
 from mindprint.signals.checks.subjects import without_subject
 from mindprint.signals.tasks import Remark, Verification, VerifyCandidate
 from mindprint.text.terms import terms
