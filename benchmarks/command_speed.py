@@ -9,8 +9,8 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from itertools import cycle, takewhile
-from pathlib import Path
 from statistics import median
 from threading import Event
 
@@ -32,9 +32,11 @@ def main() -> None:
 
 def time_help() -> None:
     commands = ([sys.executable, "-c", _TRIVIAL, "--help"], [*_MINDPRINT, "--help"])
-    runs = [
-        [milliseconds(subprocess.check_output, each) for each in commands] for _ in range(_RUNS)
-    ]
+    with tempfile.TemporaryDirectory() as bytecode:
+        # As installed programs do, both run from compiled bytecode, which the first run writes.
+        cached = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": bytecode}
+        run = partial(subprocess.check_output, env=cached)
+        runs = [[milliseconds(run, each) for each in commands] for _ in range(_RUNS + 1)][1:]
     trivial, ours = map(median, zip(*runs, strict=True))
     print(
         f"--help: {ours:.0f} ms, a trivial Typer program {trivial:.0f} ms; "
@@ -73,7 +75,7 @@ def serve_during_an_import(sample: Sample) -> None:
 def _serving() -> Iterator[tuple[str, str]]:
     with tempfile.TemporaryDirectory() as home:
         environment = {k: v for k, v in os.environ.items() if not k.startswith("MINDPRINT_")}
-        environment["MINDPRINT_HOME"] = str(Path(home))
+        environment["MINDPRINT_HOME"] = home
         made = [*_MINDPRINT, "keys", "create"]
         key = subprocess.check_output(made, env=environment, text=True, stderr=subprocess.DEVNULL)
         with subprocess.Popen(

@@ -8,22 +8,26 @@ from benchmarks.search_rig import ROOT, parser
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--mem0-python", help="the Python of an environment that has mem0ai")
+    arguments.add_argument(
+        "--mem0-python", default="", help="the Python of an environment that has mem0ai"
+    )
     arguments.add_argument("--rerank", action="store_true", help="also the slower mode's recall")
     options = arguments.parse_args()
-    runs = [
+    runs: list[tuple[str, str, list[str] | None]] = [
         (sys.executable, "recall", ["--rerank"] if options.rerank else []),
         (sys.executable, "retrieve_speed", []),
         (sys.executable, "opensearch_speed", []),
         (options.mem0_python, "against_mem0", []),
         (sys.executable, "command_speed", []),
         (sys.executable, "ask", []),
+        (sys.executable, "ask_decisions", None),
     ]
     failed = []
     for python, name, more in runs:
         print(f"\n== {name}", flush=True)
-        command = [python, "-m", f"benchmarks.{name}", "--data", str(options.data.resolve()), *more]
-        if python is None:
+        data = [] if more is None else ["--data", str(options.data.resolve()), *more]
+        command = [python, "-m", f"benchmarks.{name}", *data]
+        if not python:
             print("Not measured. Give --mem0-python.")
         elif subprocess.run(command, cwd=ROOT).returncode:
             failed.append(name)

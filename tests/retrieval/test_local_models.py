@@ -1,5 +1,6 @@
 """The optional local models."""
 
+import os
 from dataclasses import replace
 
 import pytest
@@ -22,6 +23,7 @@ def test_bert_in_numpy_agrees_with_the_same_model_in_onnx():
     assert ours == pytest.approx(LocalEmbedder().embed(texts), abs=1e-3)
 
 
+@pytest.mark.skipif(not os.environ.get("CI"), reason="Downloads 470 MB. Set CI=1 to run it.")
 def test_one_setting_finds_a_message_in_another_language(home):
     mind = mind_on(build_services(Settings(home=home, embedding_model="local:multilingual")))
     mind.observe(notes(ja="会議が嫌いです", de="Ich mag Katzen", es="Mañana lloverá"))

@@ -19,6 +19,7 @@ from mindprint.patterns.records import Pattern
 from mindprint.patterns.tasks import ClassifyMove, JudgeStance
 from mindprint.ports.embedder import normalised
 from mindprint.retrieval.projection import project
+from mindprint.retrieval.records import Rebuild
 from mindprint.retrieval.reindex import start_reindex
 from tests.support.builders import entry, message, mind_on
 
@@ -105,12 +106,13 @@ def test_a_change_of_embedder_is_noticed_and_reindex_mends_it_while_reads_go_on(
 
     def read():
         found = mind.retrieve("walnut")
-        is_done = job_view(services, "me", job).has_ended
-        meanwhile.append((found.messages[0].id, bool(found.warnings) or is_done))
+        if services.records("me").first(Rebuild):
+            has_ended = job_view(services, "me", job).has_ended
+            meanwhile.append((found.messages[0].id, "rebuilt" in found.warnings[0], has_ended))
         return True
 
     assert work(services, "me", read)
-    assert len(meanwhile) > 5 and set(meanwhile) == {("walnut", True)}
+    assert len(meanwhile) > 5 and set(meanwhile) == {("walnut", True, False)}
     assert (mind.retrieve("pecan").warnings, best(services, "pecan")) == ([], "pecan")
     records = services.records("me")
     vectors = [each.vector for kind in (Entry, Pattern) for each in records.all(kind)]
