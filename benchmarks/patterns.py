@@ -37,10 +37,9 @@ def feed_of(moves: Sequence[LabelledMove], tics: Sequence[str], seed: int) -> li
 
 def places_in(patterns: Iterable[Pattern]) -> Places:
     return {
-        each.text: (pattern.slug, holder is not pattern)
+        each.text: (pattern.slug, each not in pattern.observations)
         for pattern in patterns
-        for holder in (pattern, *pattern.variants)
-        for each in holder.observations
+        for each in pattern.every_observation()
     }
 
 

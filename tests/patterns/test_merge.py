@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from mindprint import Mindprint
 from mindprint.access.caller import Scope
 from mindprint.api.routes import upkeep
-from mindprint.errors import Unavailable
+from mindprint.errors import BadReply, Unavailable
 from mindprint.patterns.merge.records import MergeNote
 from mindprint.patterns.tasks import JudgeStance, PlanMerge, RefineTemplate
 from mindprint.schedules.chore import all_chores
@@ -304,6 +305,21 @@ def test_model_that_is_down_fails_the_merge_and_loses_nothing(mind, engine, judg
     assert merge().counts == {"joined": 1}
 
 
+@pytest.mark.parametrize("seconds", [0, 12])
+def test_unusable_plan_is_reported_and_asked_for_again_but_stops_nothing_else(
+    services, engine, judge, observe, monkeypatch, seconds
+):
+    observe("+pilot/x one", "+pilot/y two")
+    monkeypatch.setattr(upkeep, "MERGE_SECONDS", seconds)
+    judge.sees_through_fragments = True
+    engine.on(PlanMerge, BadReply("Not JSON."))
+    result = capped(services, 4).merge()
+    assert result.counts == {"joined": 1, "parked": 1}
+    assert "no usable reply about 1" in result.warnings[0]
+    engine.on(PlanMerge, plan(rhetorical=["pilot-x-one"]))
+    assert capped(services, 4).merge().counts == {"deleted": 1}
+
+
 def test_observation_that_arrives_during_a_join_is_kept(mind, engine, observe, merge):
     observe("+pilot/x one", "+pilot/y two")
     late = [seen(None, reasoning_pattern="pilot-y-two")]
@@ -333,6 +349,18 @@ def test_long_merge_over_http_goes_on_from_call_to_call(
     assert [each.status_code for each in replies[-2:]] == [202, 200]
     assert sum(len(each.json["steps"]) for each in replies) == 4
     assert services.records("me").count(MergeNote) == 0
+
+
+def test_merge_runs_through_the_openai_sdk(model_server, monkeypatch, home):
+    monkeypatch.setenv("MINDPRINT_EMBEDDING_MODEL", "scripted")
+    model_server.on("plan_merge", plan(["trial-hire", "pilot-dish", "ghost"]), plan())
+    model_server.on("refine_template", {"template": "Tries it small first"})
+    mind = Mindprint(home=home)
+    mind.observe(entries=[seen("Trial a hire"), seen("Pilot a dish")])
+    assert "unknown slug" in mind.merge().warnings[0]
+    assert [(p.template, p.status) for p in learned_patterns(mind)] == [
+        ("Tries it small first", "confirmed")
+    ]
 
 
 def test_commands_prune_and_merge(cli):

@@ -71,7 +71,7 @@ def refined(worded: Worded, proposal: str | None, shown: Sequence[Observation]) 
     template = usable_template(proposal)
     if template is None or template == worded.template:
         return worded
-    selected = [each for each in shown if same_words(each.text, template)][:1]
+    selected: list[Observation] = [each for each in shown if same_words(each.text, template)][:1]
     ids = [*worded.worded_from, *(each.id for each in selected or shown)]
     return worded.but(template=template, worded_from=list(dict.fromkeys(ids)))
 

@@ -40,6 +40,11 @@ class Comparison:
     pairs: int
 
 
+def is_plainly_style(text: str) -> bool:
+    is_described = not is_composed(text) and is_readable(text)
+    return is_described and move_model().style_odds(text) > _PLAINLY_STYLE
+
+
 def likeness(known: Move, new: Move) -> float:
     """A cheap first measure of being one kind of decision. 0 if the models cannot say."""
     pair = [known.template, new.template]
@@ -47,7 +52,7 @@ def likeness(known: Move, new: Move) -> float:
         first, second = map(_searched_as, pair)
         if first @ second < _NEAREST_TO_COMPOSED:
             return 0.0
-    if not all(map(is_readable, pair)) or move_model().style_odds(new.template) > _PLAINLY_STYLE:
+    if not all(map(is_readable, pair)) or is_plainly_style(new.template):
         return 0.0
     return float(_cosines(known, new).mean())
 

@@ -110,7 +110,7 @@ def _buckets(offsets: NDArray[np.int64]) -> NDArray[np.int64]:
     """Sixteen for each direction: one each for distances below 8, then logarithmic up to 128."""
     distance = np.abs(offsets)
     far = 8 + (np.log2(np.maximum(distance, 8) / 8) * 2).astype(np.int64)
-    return np.where(distance < 8, distance, np.minimum(far, 15)) + 16 * (offsets > 0)
+    return np.asarray(np.where(distance < 8, distance, np.minimum(far, 15)) + 16 * (offsets > 0))
 
 
 @cache

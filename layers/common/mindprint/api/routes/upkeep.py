@@ -85,10 +85,7 @@ def _merge(services: Services, caller: Caller, request: MergeRequest) -> MergeRe
         done=merged.done,
         counts=Counter[str](each.action for each in merged.steps),
         steps=[_view(each) for each in merged.steps if caller.sees_private],
-        warnings=[
-            f"Part of the model's plan was refused: {cause}."
-            for cause in dict.fromkeys(merged.refusals)
-        ],
+        warnings=merged.warnings,
     )
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TypeVar, cast
 
-from mindprint.errors import Conflict
+from mindprint.errors import BadReply, Conflict
 from mindprint.knowledge.records import HEAD_ID, Head
 from mindprint.knowledge.revision import Knowledge, revise
 from mindprint.patterns.merge.records import MergeNote, MergeStep
@@ -17,13 +17,26 @@ from mindprint.services import Services
 from mindprint.storage.record import digest
 
 T = TypeVar("T")
+_UNUSABLE = ""
 
 
 @dataclass
 class Merged:
     steps: list[MergeStep] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
+    unexamined: int = 0
+    """Patterns about which the model gave no usable reply. The next merge asks again."""
     done: bool = False
+
+    @property
+    def warnings(self) -> list[str]:
+        found = [f"Part of the model's plan was refused: {cause}." for cause in self.refusals]
+        if self.unexamined:
+            found.append(
+                f"The model gave no usable reply about {self.unexamined} of the patterns. They "
+                "are unchanged, and the next merge asks again."
+            )
+        return list(dict.fromkeys(found))
 
 
 class _OutOfTime(Exception):
@@ -38,7 +51,7 @@ class _TimedEngine:
         self._replies = dict(notes)
         self._deadline = deadline
         self._has_asked = False
-        self.used: dict[str, str] = {}
+        self.used: set[str] = set()
 
     @property
     def name(self) -> str:
@@ -48,14 +61,23 @@ class _TimedEngine:
     def is_late(self) -> bool:
         return time.monotonic() >= self._deadline
 
+    def notes(self) -> dict[str, str]:
+        """What the next call would have to pay for again."""
+        return {q: reply for q, reply in self._replies.items() if q in self.used or not reply}
+
     def run(self, task: Task[R]) -> R:
         question = digest(self.name, task.name, task.model_dump_json())
         if question not in self._replies:
             if self._has_asked and self.is_late:
                 raise _OutOfTime
-            self._replies[question] = self._engine.run(task).model_dump_json()
             self._has_asked = True
-        self.used[question] = self._replies[question]
+            try:
+                self._replies[question] = self._engine.run(task).model_dump_json()
+            except BadReply:
+                self._replies[question] = _UNUSABLE
+        self.used.add(question)
+        if self._replies[question] == _UNUSABLE:
+            raise BadReply("The model's reply was unusable.")
         return cast(R, task.reply.model_validate_json(self._replies[question]))
 
 
@@ -64,7 +86,7 @@ def merge(
 ) -> Merged:
     """After `seconds` it stops, not `done`, and the next call carries on. Every call gets further.
 
-    A model that fails raises Unavailable; the steps taken until then stand.
+    A model that is down raises Unavailable; the steps taken until then stand.
     """
     records = services.records(principal)
     notes = {note.id: note.reply for note in records.all(MergeNote)}
@@ -73,7 +95,9 @@ def merge(
     try:
         run.to_the_end()
     except _OutOfTime:
-        fresh = [MergeNote(id=key, reply=r) for key, r in engine.used.items() if key not in notes]
+        fresh = [
+            MergeNote(id=key, reply=r) for key, r in engine.notes().items() if key not in notes
+        ]
         # Replies hold wording, so they are kept only if nothing has been forgotten meanwhile.
         with suppress(Conflict):
             records.commit_in_parts([*map(records.overwrite, fresh)], records.check(run.head))
@@ -90,18 +114,25 @@ class _Run:
         self._has_stepped = False
 
     def to_the_end(self) -> None:
-        while steps := self._decide(next_round):
+        given_up: set[tuple[str, str]] = set()
+        while steps := self._decide(lambda known: next_round(known, given_up)):
             for step in steps:
-                outcome = self._take(step)
+                try:
+                    outcome = self._take(step)
+                except BadReply:
+                    given_up |= step.about
+                    continue
                 self.merged.steps += outcome.steps
                 self.merged.refusals += outcome.refusals
+        self.merged.unexamined = len({slug for slug, _ in given_up})
 
     def _take(self, step: Step) -> Outcome:
         if self._has_stepped and self._engine.is_late:
             self._engine.used.clear()
             raise _OutOfTime
+        outcome = self._decide(step.take)
         self._has_stepped = True
-        return self._decide(step)
+        return outcome
 
     def _decide(self, decide: Callable[[Knowledge], T]) -> T:
         def watched(known: Knowledge) -> T:
@@ -120,7 +151,7 @@ class _Rehearsal(_Run):
         self._copy = Knowledge(services, principal, self.head)
 
     def _take(self, step: Step) -> Outcome:
-        return step(self._copy)
+        return step.take(self._copy)
 
     def _decide(self, decide: Callable[[Knowledge], T]) -> T:
         return decide(self._copy)

@@ -4,7 +4,7 @@ A pattern carries a digest of itself as it was when last examined. So what is le
 read off the catalogue: a killed merge carries on, and a repeated one asks no model.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -34,17 +34,32 @@ class Outcome:
     refusals: list[str] = field(default_factory=list)
 
 
-Step = Callable[[Knowledge], Outcome]
+@dataclass(frozen=True)
+class Step:
+    """It checks that it is still needed when its turn comes."""
+
+    take: Callable[[Knowledge], Outcome]
+    about: frozenset[tuple[str, str]] = frozenset()
+    """Each slug that it examines, with the name of the examination."""
 
 
-def next_round(known: Knowledge) -> list[Step]:
-    """Empty when the merge is done. A step checks that it is still needed when its turn comes."""
-    patterns = rules.survivor_first(known.patterns.values())
-    if slugs := [each.slug for each in patterns if _needs_comparing(known, each)]:
-        return [partial(_compare, slug=slug) for slug in slugs]
-    if unplanned := [each for each in patterns if _needs_planning(known, each)]:
-        return [partial(_plan, slugs=batch) for batch in _batches(unplanned)]
-    return [_park] if _misplaced(known) else []
+def next_round(known: Knowledge, given_up: Container[tuple[str, str]] = ()) -> list[Step]:
+    """Empty when the merge is done."""
+
+    def waiting(name: str, is_needed: Callable[[Knowledge, Pattern], bool]) -> list[str]:
+        patterns = rules.survivor_first(known.patterns.values())
+        return [p.slug for p in patterns if (p.slug, name) not in given_up and is_needed(known, p)]
+
+    if slugs := waiting("compare", _needs_comparing):
+        return [Step(partial(_compare, slug=s), frozenset({(s, "compare")})) for s in slugs]
+    if slugs := waiting("plan", _needs_planning):
+        # The best supported come first and together: it is among them that umbrellas matter.
+        batches = (slugs[n : n + _PLANNED_AT_ONCE] for n in range(0, len(slugs), _PLANNED_AT_ONCE))
+        return [
+            Step(partial(_plan, slugs=batch), frozenset((slug, "plan") for slug in batch))
+            for batch in batches
+        ]
+    return [Step(_park)] if _misplaced(known) else []
 
 
 def _needs_comparing(known: Knowledge, pattern: Pattern) -> bool:
@@ -131,12 +146,6 @@ def _needs_planning(known: Knowledge, pattern: Pattern) -> bool:
 
 def _as_planned(known: Knowledge, pattern: Pattern) -> str:
     return digest(known.engine.name, pattern.template, pattern.status is Status.PROVISIONAL)
-
-
-def _batches(patterns: list[Pattern]) -> Iterator[list[str]]:
-    """The best supported come first and together: it is among them that umbrellas matter."""
-    for start in range(0, len(patterns), _PLANNED_AT_ONCE):
-        yield [each.slug for each in patterns[start : start + _PLANNED_AT_ONCE]]
 
 
 def _plan(known: Knowledge, slugs: list[str]) -> Outcome:

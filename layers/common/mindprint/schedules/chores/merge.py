@@ -2,6 +2,7 @@
 
 from datetime import datetime, time
 
+from mindprint.errors import BadReply
 from mindprint.patterns.merge.history import scrub_merge_history
 from mindprint.patterns.merge.run import merge
 from mindprint.schedules.chore import Chore
@@ -11,8 +12,10 @@ _SUNDAY = 6
 
 
 def _merge(services: Services, principal: str, _: datetime) -> None:
-    merge(services, principal)
     scrub_merge_history(services, principal)
+    merged = merge(services, principal)
+    if merged.unexamined:
+        raise BadReply(merged.warnings[-1])
 
 
 CHORE = Chore("merge", time(3, 30), _merge, weekday=_SUNDAY)

@@ -1,18 +1,13 @@
-"""Flags style. It proposes no umbrella move, since that would take words of its own."""
+"""Flags plain style. It proposes no umbrella move, since that would take words of its own."""
 
-from mindprint.adapters.local.solvers import classify_move
-from mindprint.patterns.tasks import ClassifyMove, MergePlan, PlanMerge, Rhetorical
+from mindprint.adapters.local.comparison import is_plainly_style
+from mindprint.patterns.tasks import MergePlan, PlanMerge, Rhetorical
 
 
 def solve(task: PlanMerge) -> MergePlan:
-    verdicts = {
-        each.slug: classify_move.solve(ClassifyMove(observation=each.template))
-        for each in task.patterns
-        if not each.protected
-    }
     rhetorical = [
-        Rhetorical(reasoning=verdict.reasoning, slug=slug)
-        for slug, verdict in verdicts.items()
-        if verdict.kind == "style"
+        Rhetorical(reasoning="It describes how they talk.", slug=each.slug)
+        for each in task.patterns
+        if not each.protected and is_plainly_style(each.template)
     ]
     return MergePlan(groups=[], rhetorical=rhetorical)
