@@ -19,7 +19,8 @@ _RETRIEVE = BUILD / "RetrieveFunction"
 # Runs the real handler, and gives what Mindprint's own modules have imported from the layer.
 _SPY = f"""
 import builtins, runpy, sys
-imported, real = set(), builtins.__import__
+# Powertools' Tracer imports this one on Mindprint's behalf.
+imported, real = {{"import aws_xray_sdk.core"}}, builtins.__import__
 
 def spy(name, globals=None, locals=None, fromlist=(), level=0):
     module = real(name, globals, locals, fromlist, level)

@@ -38,8 +38,9 @@ CALLS = [
         ]
     },
 ]
-# moto and OpenSearch are slow, so there a seeded few calls are tried, unless this says how many.
-SAMPLE = int(os.environ.get("TEST_FAULT_SAMPLE", 3))
+WITH_AN_EFFECT = ("store.commit", "index.apply", "queue.wake")
+# moto and OpenSearch are slow, so there a seeded sample is tried. `make test-aws` takes more.
+SAMPLE = int(os.environ.get("TEST_FAULT_SAMPLE", 2))
 
 
 class Trial:
@@ -78,7 +79,8 @@ class Trial:
         }
 
 
-def check(services, way, choose):
+def check(services, choose):
+    """`choose` picks from all the faults: each a call's number and a way to spoil it."""
     trial, counter = Trial(services), Saboteur()
     undisturbed = trial.run(counter)
     assert {call.partition(".")[0] for call in counter.calls} == set(PORTS)
@@ -86,32 +88,27 @@ def check(services, way, choose):
     assert (pattern.observation_count, len(pattern.variants)) == (4, 1)
     assert len(undisturbed["entries"]) == len(undisturbed["retrieved"][0]) + 1 == 4
 
-    for at in choose(counter.calls):
-        saboteur = Saboteur(at, way)
-        assert trial.run(saboteur) == undisturbed, f"call {at}, {counter.calls[at]}"
-        assert saboteur.calls[at] == counter.calls[at]
-
-
-def has_effect(call):
-    return call in ("store.commit", "index.apply", "queue.wake")
-
-
-@pytest.mark.parametrize("way", Saboteur.WAYS)
-def test_a_fault_at_any_call_leaves_no_trace_on_a_laptop(services, way):
     # At a call with no effect, a lost reply is a refusal, and a kill is one after the last effect.
-    def choose(calls):
-        return [at for at, call in enumerate(calls) if way == "refused" or has_effect(call)]
+    faults = [
+        (at, way)
+        for at, call in enumerate(counter.calls)
+        for way in (Saboteur.WAYS if call in WITH_AN_EFFECT else ["refused"])
+    ]
+    for at, way in choose(faults):
+        saboteur = Saboteur(at, way)
+        assert trial.run(saboteur) == undisturbed, f"call {at}, {counter.calls[at]}, {way}"
+        assert saboteur.calls[at] == counter.calls[at]
+    print(f"{len(counter.calls)} calls, {len(faults)} faults")
 
-    check(services, way, choose)
+
+def test_a_fault_at_any_call_leaves_no_trace_on_a_laptop(services):
+    check(services, list)
 
 
 @pytest.mark.service
-@pytest.mark.parametrize("way", Saboteur.WAYS)
 def test_a_fault_at_any_call_leaves_no_trace_on_dynamodb_and_opensearch(
-    services, dynamodb_store, opensearch_index, way
+    services, dynamodb_store, opensearch_index
 ):
-    def choose(calls):
-        places = [at for at, call in enumerate(calls) if has_effect(call)]
-        return random.Random(way).sample(places, min(SAMPLE, len(places)))
+    on_aws = replace(services, store=dynamodb_store, index=opensearch_index)
 
-    check(replace(services, store=dynamodb_store, index=opensearch_index), way, choose)
+    check(on_aws, lambda faults: random.Random(1).sample(faults, min(SAMPLE, len(faults))))
