@@ -12,7 +12,7 @@ from mindprint.bootstrap import build_services
 from mindprint.http.app import HttpApp
 from mindprint.settings import Settings
 
-SIZES = (20, 200, 2000)
+SIZES = (20, 200, 1000)
 _MESSAGES_A_CALL = 10
 
 

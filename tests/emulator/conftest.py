@@ -18,7 +18,6 @@ class Emulated:
     """Starts each function at its first invocation."""
 
     def __init__(self, folder):
-        self.extra_environment = {}
         self.running = {}
         self._folder = folder
 
@@ -26,7 +25,7 @@ class Emulated:
         if function not in self.running:
             code = BUILD / f"{function.title().replace('_', '')}Function"
             log = self._folder / f"{function}.log"
-            self.running[function] = Emulator(code, environment | self.extra_environment, log)
+            self.running[function] = Emulator(code, environment, log)
         return self.running[function].invoke(event)
 
     def logs(self):
