@@ -132,8 +132,7 @@ Resources:
     Properties:
       CodeUri: functions/observe
       Policies:
-        - !Ref ReadTable
-        - !Ref WriteTable
+        - !Ref UseTable
         - !Ref WakeLearning
       Events:
         Observe:
@@ -148,9 +147,12 @@ Resources:
     Properties:
       CodeUri: functions/retrieve
       Policies:
-        - !Ref ReadTable
         - !Ref SearchIndex
         - !Ref UseModel
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:Query]
+              Resource: !GetAtt Table.Arn
       Events:
         Retrieve:
           Type: HttpApi
@@ -164,8 +166,7 @@ Resources:
     Properties:
       CodeUri: functions/probe_conversation
       Policies:
-        - !Ref ReadTable
-        - !Ref WriteTable
+        - !Ref UseTable
         - !Ref UseModel
         - !Ref PublishEvents
       Events:
@@ -178,17 +179,21 @@ Resources:
     Properties:
       CodeUri: functions/records
       Policies:
-        - !Ref ReadTable
-        - !Ref WriteTable
+        - !Ref UseTable
         - !Ref WakeLearning
-        - !Ref SearchIndex
-        - !Ref WriteIndex
+        - !Ref UseIndex
         - !Ref UseModel
         - !Ref PublishEvents
         - !Ref ReadWorkspaces
         - !Ref ReadGraphKeys
-        - !Ref WriteWorkspaces
         - !Ref EraseWorkspaces
+        - Statement:
+            - Effect: Allow
+              Action: [s3:PutObject]
+              Resource: !Sub ${Workspaces.Arn}/workspaces/*
+            - Effect: Allow
+              Action: [secretsmanager:CreateSecret, secretsmanager:PutSecretValue]
+              Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${AWS::StackName}/graph/*
       Events:
         EveryOtherRoute:
           Type: HttpApi
@@ -205,10 +210,8 @@ Resources:
       Timeout: 900
       RecursiveLoop: Allow
       Policies:
-        - !Ref ReadTable
-        - !Ref WriteTable
-        - !Ref SearchIndex
-        - !Ref WriteIndex
+        - !Ref UseTable
+        - !Ref UseIndex
         - !Ref UseModel
         - !Ref EraseWorkspaces
         - Statement:
@@ -250,8 +253,7 @@ Resources:
         Variables:
           MINDPRINT_CHORE_QUEUE_URL: !Ref MemorySignalQueue
       Policies:
-        - !Ref ReadTable
-        - !Ref WriteTable
+        - !Ref UseTable
         - !Ref SearchIndex
         - !Ref UseModel
         - !Ref PublishEvents
@@ -310,8 +312,7 @@ Resources:
         Variables:
           MINDPRINT_CHORE_QUEUE_URL: !Ref FreshnessQueue
       Policies:
-        - !Ref ReadTable
-        - !Ref WriteTable
+        - !Ref UseTable
         - !Ref PublishEvents
         - !Ref ReadGraphKeys
         - Statement:
@@ -360,8 +361,7 @@ Resources:
         Variables:
           MINDPRINT_CHORE_QUEUE_URL: !Ref PruneQueue
       Policies:
-        - !Ref ReadTable
-        - !Ref WriteTable
+        - !Ref UseTable
         - Statement:
             - Effect: Allow
               Action:
@@ -408,8 +408,7 @@ Resources:
         Variables:
           MINDPRINT_CHORE_QUEUE_URL: !Ref MergeQueue
       Policies:
-        - !Ref ReadTable
-        - !Ref WriteTable
+        - !Ref UseTable
         - !Ref UseModel
         - Statement:
             - Effect: Allow
@@ -457,8 +456,7 @@ Resources:
         Variables:
           MINDPRINT_CHORE_QUEUE_URL: !Ref SweepQueue
       Policies:
-        - !Ref ReadTable
-        - !Ref WriteTable
+        - !Ref UseTable
         - !Ref WakeLearning
         - !Ref PublishEvents
         - Statement:
@@ -576,7 +574,7 @@ Resources:
 
   # Permissions. Each function has a role of its own, with those of these that it lists.
 
-  ReadTable:
+  UseTable:
     Type: AWS::IAM::ManagedPolicy
     Properties:
       PolicyDocument:
@@ -585,13 +583,6 @@ Resources:
           - Effect: Allow
             Action: [dynamodb:BatchGetItem, dynamodb:Query]
             Resource: !GetAtt Table.Arn
-
-  WriteTable:
-    Type: AWS::IAM::ManagedPolicy
-    Properties:
-      PolicyDocument:
-        Version: "2012-10-17"
-        Statement:
           - Effect: Allow
             Action: [dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
             Resource: !GetAtt Table.Arn
@@ -623,7 +614,7 @@ Resources:
                 - arn:${AWS::Partition}:es:${AWS::Region}:${AWS::AccountId}:domain/${Name}/mindprint/_msearch
                 - Name: !If [MakesDomain, !Ref SearchDomain, !Ref OpenSearchDomainName]
 
-  WriteIndex:
+  UseIndex:
     Type: AWS::IAM::ManagedPolicy
     Properties:
       PolicyDocument:
@@ -634,6 +625,9 @@ Resources:
             Resource:
               - !Sub
                 - arn:${AWS::Partition}:es:${AWS::Region}:${AWS::AccountId}:domain/${Name}/mindprint
+                - Name: !If [MakesDomain, !Ref SearchDomain, !Ref OpenSearchDomainName]
+              - !Sub
+                - arn:${AWS::Partition}:es:${AWS::Region}:${AWS::AccountId}:domain/${Name}/mindprint/_msearch
                 - Name: !If [MakesDomain, !Ref SearchDomain, !Ref OpenSearchDomainName]
               - !Sub
                 - arn:${AWS::Partition}:es:${AWS::Region}:${AWS::AccountId}:domain/${Name}/mindprint/_bulk
@@ -683,19 +677,6 @@ Resources:
         Statement:
           - Effect: Allow
             Action: [secretsmanager:GetSecretValue]
-            Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${AWS::StackName}/graph/*
-
-  WriteWorkspaces:
-    Type: AWS::IAM::ManagedPolicy
-    Properties:
-      PolicyDocument:
-        Version: "2012-10-17"
-        Statement:
-          - Effect: Allow
-            Action: [s3:PutObject]
-            Resource: !Sub ${Workspaces.Arn}/workspaces/*
-          - Effect: Allow
-            Action: [secretsmanager:CreateSecret, secretsmanager:PutSecretValue]
             Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${AWS::StackName}/graph/*
 
   EraseWorkspaces:

@@ -72,6 +72,13 @@ def test_a_worker_has_a_fifo_queue_of_its_own_that_outlasts_it_and_ends_in_dead_
     assert function["RecursiveLoop"] == "Allow"
 
 
+def test_no_role_passes_iams_quota_of_ten_managed_policies():
+    added_by_sam = 2  # For logs and for traces.
+
+    for function in template.functions().values():
+        assert sum("Ref" in each for each in function["Policies"]) + added_by_sam <= 10
+
+
 def test_every_variable_that_the_template_sets_is_a_setting():
     shared = template.template()["Globals"]["Function"]
     blocks = [each.get("Environment", {}) for each in (shared, *template.functions().values())]
