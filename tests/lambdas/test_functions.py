@@ -97,10 +97,12 @@ def test_only_the_failing_principals_messages_are_reported_and_their_work_stays(
     stack, model_server
 ):
     model_server.intercept = lambda body: http_error(401) if "spoilt" in str(body) else None
-    anas, bos = observe(stack, "It is spoilt.", stack.key_for("Añá B.")), observe(stack)
+    key = stack.key_for("Añá B.")
+    _, anas = (observe(stack, "It is spoilt.", key) for _ in range(2))
+    bos = observe(stack)
 
-    assert [each["principal"] for each in stack.drain()] == ["Añá B."]
-    assert "ChangeMessageVisibility" in stack.aws.operations()
+    assert [each["principal"] for each in stack.drain()] == ["Añá B."] * 2
+    assert stack.aws.operations().count("ChangeMessageVisibility") == 2
     assert (anas()["status"], bos()["status"]) == ("pending", "done")
     assert "refused the key" in anas()["error"]
 

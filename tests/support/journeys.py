@@ -72,6 +72,9 @@ def every_function_at_work(stack, model_server):
     turn = json.loads(replies["probe_conversation"]["body"])
     answer = {"session_id": turn["session_id"], "probe_id": turn["probe"]["id"]}
     assert done("POST", "/conversation", answer | {"response": {"option": 0}})["session_complete"]
+    unsure = {"reasoning": "", "citations": [], "support": "none", "certainty": 0}
+    model_server.on("answer_question", unsure | {"choice": None, "answer": None})
+    assert done("POST", "/ask", {"question": "Should we rent the van?"})["basis"] == "unknown"
     done("POST", "/reindex")
     assert stack.drain() == []
     assert done("POST", "/doctor")["checks"][1]["ok"]

@@ -19,9 +19,11 @@ from mindprint.patterns.listing import visible_patterns
 from mindprint.patterns.records import Status
 from mindprint.portability.records import Restoring
 from mindprint.services import Services
+from mindprint.storage.record import Record
 
 WAIT_SECONDS = 25
 _LISTED_FAILURES = 100
+_OTHER_WORK: tuple[type[Record], ...] = (Unfiled, Change, Erasure, Restoring)
 
 
 class JobCounts(BaseModel):
@@ -129,7 +131,7 @@ def principal_status(services: Services, caller: Caller) -> StatusView:
         entries=sum(1 for entry in entries if entry and entry.is_served),
         patterns={status: statuses[status] for status in Status},
         pending=sum(len(lesson.keys) for lesson in records.all(Lesson))
-        + sum(map(records.count, (Unfiled, Change, Erasure, Restoring))),
+        + sum(records.count(kind) for kind in _OTHER_WORK),
         failed=len(failures),
         failures=_failure_views(services, caller, failures[:_LISTED_FAILURES]),
         error=trouble.error if trouble else None,

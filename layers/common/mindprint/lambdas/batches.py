@@ -33,15 +33,19 @@ def work_through(
                 loggable(error),
                 extra={"sqs_message_id": record.message_id},
             )
-            # Left alone, it would stay hidden for longer than the function's time-out.
-            with suppress(Unavailable):
-                queue.redeliver(record.receipt_handle, after_seconds=_pause_for(record))
             raise
 
     processor = SqsFifoPartialProcessor(skip_group_on_error=True)
     # Its exception would carry the messages of the failures into the log.
     processor.raise_on_entire_batch_failure = False
-    return dict(process_partial_response(event, attempt, processor))
+    reply = process_partial_response(event, attempt, processor)
+    failed = {each["itemIdentifier"] for each in reply["batchItemFailures"]}
+    # Left alone, each would block its group for longer than the function's time-out.
+    with suppress(Unavailable):
+        for record in map(SQSRecord, event["Records"]):
+            if record.message_id in failed:
+                queue.redeliver(record.receipt_handle, after_seconds=_pause_for(record))
+    return dict(reply)
 
 
 def _pause_for(record: SQSRecord) -> int:
