@@ -52,7 +52,7 @@ class Emulator:
                 env={**_LAMBDA, "LAMBDA_TASK_ROOT": str(code), **environment},
                 stdout=output,
                 stderr=output,
-                start_new_session=True,
+                process_group=0,
             )
         self._await_listening(log)
 

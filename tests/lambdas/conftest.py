@@ -1,5 +1,6 @@
 """Runs the functions' own handlers in this process."""
 
+import gc
 import logging
 import runpy
 from types import SimpleNamespace
@@ -39,6 +40,7 @@ def lambdas(monkeypatch):
     monkeypatch.setenv("POWERTOOLS_TRACE_DISABLED", "true")
     monkeypatch.setenv("POWERTOOLS_LOG_DEDUPLICATION_DISABLED", "true")
     yield InProcess(monkeypatch)
+    gc.unfreeze()
     # Powertools sets up the package's logger once, for good.
     logger = logging.getLogger("mindprint")
     logger.handlers.clear()

@@ -3,7 +3,9 @@
 Events, replies and foreign error messages may hold a user's text, so none is logged or traced.
 """
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -52,9 +54,10 @@ def lambda_handler(prepare: Callable[[Runtime], Respond]) -> Handler:
 
     @cache
     def started() -> Handler:
-        runtime = Runtime()
-        respond = prepare(runtime)
-        tracer = Tracer(patch_modules=["botocore"])
+        with _made_to_last():
+            runtime = Runtime()
+            respond = prepare(runtime)
+            tracer = Tracer(patch_modules=["botocore"])
 
         @tracer.capture_lambda_handler(capture_response=False, capture_error=False)
         @runtime.logger.inject_lambda_context(log_event=False, clear_state=True)
@@ -71,6 +74,17 @@ def lambda_handler(prepare: Callable[[Runtime], Respond]) -> Handler:
         return invocation  # type: ignore[no-any-return]
 
     return lambda event, context: started()(event, context)
+
+
+@contextmanager
+def _made_to_last() -> Iterator[None]:
+    """Starting up makes next to no garbage, yet looking for it took a tenth of a cold start."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _settings() -> Settings:
