@@ -26,7 +26,7 @@ from mindprint.ports.embedder import Vectors
 # The log odds of one kind of decision, for a pair too unlike to be worth reading.
 _UNREAD = -3.0
 # By all-MiniLM-L6-v2. Ruling out the rest spares an import of raw messages the larger model.
-_NEAREST_TO_COMPOSED = 0.5
+_NEAREST_TO_COMPOSED = 0.6
 # In log odds. Talking about risk in poker slang is no observation of a move about risk.
 _PLAINLY_STYLE = 1.0
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TypeVar, cast
 
 from mindprint.errors import BadReply, Conflict
@@ -115,7 +116,7 @@ class _Run:
 
     def to_the_end(self) -> None:
         given_up: set[tuple[str, str]] = set()
-        while steps := self._decide(lambda known: next_round(known, given_up)):
+        while steps := self._decide(partial(next_round, given_up=given_up)):
             for step in steps:
                 try:
                     outcome = self._take(step)
