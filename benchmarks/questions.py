@@ -11,10 +11,9 @@ def main() -> None:
     arguments.add_argument(
         "--mem0-python", default="", help="the Python of an environment that has mem0ai"
     )
-    arguments.add_argument("--rerank", action="store_true", help="also the slower mode's recall")
     options = arguments.parse_args()
     runs: list[tuple[str, str, list[str] | None]] = [
-        (sys.executable, "recall", ["--rerank"] if options.rerank else []),
+        (sys.executable, "recall", []),
         (sys.executable, "retrieve_speed", []),
         (sys.executable, "opensearch_speed", []),
         (options.mem0_python, "against_mem0", []),

@@ -32,7 +32,6 @@ _RIDGE, _NEWTON_STEPS = 1.0, 30
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--rerank", action="store_true", help="also the slower mode")
     arguments.add_argument("--fit", action="store_true", help="only print fitted weights")
     options = arguments.parse_args()
     loaded, embedder = samples(options.data), RememberingEmbedder(LocalEmbedder())
@@ -42,8 +41,6 @@ def main() -> None:
             print(fitted_weights(services, loaded[:TUNED_ON]))
             return
         laptop = _report("Laptop (target: at least 0.77)", services, loaded)
-        if options.rerank:
-            _report("Laptop, with rerank", services, loaded, rerank=True)
     if url := opensearch_url():
         with scratch_services(embedder, url) as services:
             fill(services, loaded)
@@ -58,10 +55,10 @@ def fill(services: Services, loaded: Sequence[Sample]) -> None:
         observe_unlearned(services, sample.name, sample.messages)
 
 
-def recalls(services: Services, sample: Sample, *, rerank: bool = False) -> list[float]:
+def recalls(services: Services, sample: Sample) -> list[float]:
     found = []
     for case in sample.cases:
-        request = RetrieveRequest(question=case.question, top_n=_TOP_N, rerank=rerank)
+        request = RetrieveRequest(question=case.question, top_n=_TOP_N)
         reply = retrieve(services, Caller(sample.name), request)
         if reply.warnings:
             raise SystemExit(f"Retrieve was not in working order: {reply.warnings}")
@@ -69,11 +66,11 @@ def recalls(services: Services, sample: Sample, *, rerank: bool = False) -> list
     return found
 
 
-def _report(title: str, services: Services, loaded: list[Sample], *, rerank: bool = False) -> float:
+def _report(title: str, services: Services, loaded: list[Sample]) -> float:
     rows = [
         (recall, number < TUNED_ON, case.category)
         for number, sample in enumerate(loaded)
-        for case, recall in zip(sample.cases, recalls(services, sample, rerank=rerank), strict=True)
+        for case, recall in zip(sample.cases, recalls(services, sample), strict=True)
     ]
     parts = {
         "all": [recall for recall, _, _ in rows],

@@ -21,6 +21,7 @@ _QUESTIONS, _WRITES = 200, 60
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000])
+    arguments.add_argument("--cpu-time", action="store_true", help="for a busy machine")
     options = arguments.parse_args()
     loaded = samples(options.data)
     stand_in = large_memory.StandInEmbedder(LocalEmbedder(), loaded)
@@ -30,10 +31,10 @@ def main() -> None:
             # A process of its own, so that the memory is retrieve's alone.
             with ProcessPoolExecutor(1, get_context("spawn")) as pool:
                 home, questions = services.settings.data_folder(), questions_of(loaded, _QUESTIONS)
-                pool.submit(measure, home, size, questions).result()
+                pool.submit(measure, home, size, questions, options.cpu_time).result()
 
 
-def measure(home: Path, size: int, questions: list[str]) -> None:
+def measure(home: Path, size: int, questions: list[str], cpu_time: bool) -> None:
     mind, embedder = Mindprint(home=home), LocalEmbedder()
     start = time.perf_counter()
     first = mind.retrieve(questions[0])
@@ -57,10 +58,10 @@ def measure(home: Path, size: int, questions: list[str]) -> None:
     for title, asked in (("at rest", questions), ("after a write", questions[:_WRITES])):
         floors, times = [], []
         for number, question in enumerate(asked):
-            floors.append(milliseconds(floor, question))
+            floors.append(milliseconds(floor, question, cpu_time=cpu_time))
             if title == "after a write":
                 write(number)
-            times.append(milliseconds(mind.retrieve, question))
+            times.append(milliseconds(mind.retrieve, question, cpu_time=cpu_time))
         low, (median, tail) = np.median(floors), np.percentile(times, [50, 95])
         print(
             f"  {title:<15}floor {low:.1f} ms; median {median:.1f} ms = {median / low:.2f}x "

@@ -71,10 +71,11 @@ def observe_unlearned(services: Services, principal: str, messages: Iterable[Mes
     backend.finish(backend.submit(messages, [], me=[]))
 
 
-def milliseconds(work: Callable[..., object], *arguments: object) -> float:
-    start = time.perf_counter()
+def milliseconds(work: Callable[..., object], *arguments: object, cpu_time: bool = False) -> float:
+    clock = time.process_time if cpu_time else time.perf_counter
+    start = clock()
     work(*arguments)
-    return 1000 * (time.perf_counter() - start)
+    return 1000 * (clock() - start)
 
 
 def questions_of(loaded: Sequence[Sample], count: int) -> list[str]:

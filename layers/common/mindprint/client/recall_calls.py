@@ -17,16 +17,10 @@ class RecallCalls(Calls):
         *,
         asker: Mapping[str, str | None] | Asker | None = None,
         max_tokens: int | None = None,
-        rerank: bool = False,
     ) -> Retrieval:
         """What the principal has said and how they reason, for one question."""
         return self._call(
-            RETRIEVE,
-            question=question,
-            top_n=top_n,
-            asker=asker,
-            max_tokens=max_tokens,
-            rerank=rerank,
+            RETRIEVE, question=question, top_n=top_n, asker=asker, max_tokens=max_tokens
         )
 
     def reindex(self) -> JobView:

@@ -21,7 +21,7 @@ _FEWEST_SEARCHED = 10
 
 def retrieve(services: Services, caller: Caller, request: RetrieveRequest) -> Retrieval:
     question, top_n = request.question, request.top_n
-    found = search(services, caller, question, max(top_n, _FEWEST_SEARCHED), rerank=request.rerank)
+    found = search(services, caller, question, max(top_n, _FEWEST_SEARCHED))
     entries, messages = found.entries[:top_n], found.messages[:top_n]
     active, voice = active_patterns_and_voice(services, caller)
     chosen = choose_patterns(active, found, question, services.embedder.name)

@@ -1,6 +1,6 @@
 """Finds the entries and messages that bear on a question, each checked against the store."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from mindprint.access.caller import Caller
@@ -13,7 +13,6 @@ from mindprint.ports.index import Integers
 from mindprint.retrieval import ranking
 from mindprint.retrieval.nomination import Nominees, nominate
 from mindprint.retrieval.records import ONLY, Indexed, Rebuild
-from mindprint.retrieval.reranking import RERANKED, score_changes
 from mindprint.services import Services
 from mindprint.storage.partition import Fetched
 
@@ -52,32 +51,19 @@ class _Ranked(NamedTuple):
     similarity: float
 
 
-def search(
-    services: Services, caller: Caller, question: str, top_n: int, *, rerank: bool = False
-) -> Found:
+def search(services: Services, caller: Caller, question: str, top_n: int) -> Found:
     """Best first. Private records are left out as needed; the `sources` scope is not applied."""
     nominees = nominate(services, caller, question, top_n)
-    wanted = max(top_n, RERANKED) if rerank else top_n
-    entries, ranked = _ranked_entries(nominees, top_n), _ranked_messages(nominees, wanted)
+    entries, messages = _ranked_entries(nominees, top_n), _ranked_messages(nominees, top_n)
     stored = services.records(caller.principal).fetch(
-        [Indexed.key_of(ONLY), Rebuild.key_of(ONLY), *(each.key for each in entries + ranked)]
+        [Indexed.key_of(ONLY), Rebuild.key_of(ONLY), *(each.key for each in entries + messages)]
     )
-    warnings = _warnings(services, caller, nominees, stored)
-    messages = _checked_messages(ranked, stored, caller, wanted)
-    if rerank and messages:
-        try:
-            messages[:RERANKED] = _reranked(services, question, messages[:RERANKED])
-        except Unavailable as error:
-            warnings.append(f"The messages were not reranked. {error}")
-    found = _checked_entries(entries, stored, caller)
-    return Found(found[:top_n], messages[:top_n], nominees.vector, warnings)
-
-
-def _reranked(services: Services, question: str, found: list[FoundMessage]) -> list[FoundMessage]:
-    changes = score_changes(services.port("reranker"), question, [each.message for each in found])
-    pairs = zip(found, changes, strict=True)
-    rescored = [replace(each, score=each.score + change) for each, change in pairs]
-    return sorted(rescored, key=lambda each: -each.score)
+    return Found(
+        _checked_entries(entries, stored, caller)[:top_n],
+        _checked_messages(messages, stored, caller, top_n),
+        nominees.vector,
+        _warnings(services, caller, nominees, stored),
+    )
 
 
 def _ranked_entries(nominees: Nominees, top_n: int) -> list[_Ranked]:

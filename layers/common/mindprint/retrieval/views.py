@@ -29,9 +29,6 @@ class RetrieveRequest(Request):
     asker: Asker | None = None
     top_n: int = Field(default=10, ge=1, le=100)
     max_tokens: int | None = Field(default=None, ge=1, le=1_000_000)
-    rerank: bool = Field(
-        default=False, description="Read the best messages again with a slower, better model."
-    )
 
 
 class ScoredEntry(EntryView):

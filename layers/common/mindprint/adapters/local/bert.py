@@ -1,6 +1,6 @@
 """Runs a BERT model from its published safetensors, with numpy.
 
-This serves the optional models. It needs neither torch nor an exported graph for each of them.
+This serves the optional embedders. It needs neither torch nor an exported graph for each of them.
 """
 
 import json
@@ -55,13 +55,10 @@ class Bert:
     def run(self, encodings: Sequence[Encoding]) -> Iterator[tuple[list[int], Vectors, Tokens]]:
         """For each batch: its places in `encodings`, the last layer's states, and the mask."""
         for places, tokens, mask in batches(encodings):
-            segments = np.zeros_like(tokens)
-            for row, place in enumerate(places):
-                segments[row, : len(encodings[place])] = encodings[place].type_ids
             states = self._normed(
                 "embeddings",
                 self._weights[_WORDS][tokens]
-                + self._weights["embeddings.token_type_embeddings.weight"][segments]
+                + self._weights["embeddings.token_type_embeddings.weight"][0]
                 + self._weights["embeddings.position_embeddings.weight"][: tokens.shape[1]],
             )
             hidden = np.where(mask, 0, -1e4).astype(np.float32)[:, None, None, :]
@@ -69,14 +66,14 @@ class Bert:
                 states = self._layer(f"encoder.layer.{number}", states, hidden)
             yield places, states, mask
 
-    def linear(self, name: str, states: Vectors) -> Vectors:
+    def _linear(self, name: str, states: Vectors) -> Vectors:
         flat = states.reshape(-1, states.shape[-1]) @ self._weights[f"{name}.weight"].T
         flat += self._weights[f"{name}.bias"]
         return flat.reshape(*states.shape[:-1], -1)
 
     def _layer(self, name: str, states: Vectors, hidden: Vectors) -> Vectors:
         query, key, value = (
-            self.linear(f"{name}.attention.self.{part}", states)
+            self._linear(f"{name}.attention.self.{part}", states)
             .reshape(*states.shape[:2], self._heads, -1)
             .swapaxes(1, 2)
             for part in ("query", "key", "value")
@@ -87,11 +84,11 @@ class Bert:
         states = self._added(
             f"{name}.attention.output", attended.swapaxes(1, 2).reshape(states.shape), states
         )
-        wide = _gelu(self.linear(f"{name}.intermediate.dense", states))
+        wide = _gelu(self._linear(f"{name}.intermediate.dense", states))
         return self._added(f"{name}.output", wide, states)
 
     def _added(self, name: str, change: Vectors, states: Vectors) -> Vectors:
-        return self._normed(name, self.linear(f"{name}.dense", change) + states)
+        return self._normed(name, self._linear(f"{name}.dense", change) + states)
 
     def _normed(self, name: str, states: Vectors) -> Vectors:
         states = states - states.mean(axis=-1, keepdims=True)

@@ -27,9 +27,6 @@ def retrieve(
     max_tokens: Annotated[
         int | None, typer.Option(metavar="N", help="The most that `context` in --json may take.")
     ] = None,
-    rerank: Annotated[
-        bool, typer.Option("--rerank", help="Order the messages with a slower, better model.")
-    ] = False,
     principal: Principal = None,
     as_json: AsJson = False,
 ) -> None:
@@ -39,7 +36,7 @@ def retrieve(
     from mindprint.validation import parse
 
     who = {"name": asker, "scope": scope, "department": department, "context": context}
-    fields = {"question": question, "top_n": top_n, "max_tokens": max_tokens, "rerank": rerank}
+    fields = {"question": question, "top_n": top_n, "max_tokens": max_tokens}
     request = parse(RETRIEVE.request, {**fields, "asker": who if any(who.values()) else None})
     show(backend_for(principal).call(RETRIEVE, request), as_json, render_retrieval)
 
