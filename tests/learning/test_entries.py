@@ -1,10 +1,13 @@
 """How entries are made, corroborated and superseded."""
 
+from dataclasses import replace
+
 import pytest
 
 from mindprint import Unavailable
 from mindprint.entries.tasks import ExtractEntries, JudgeEntry
 from tests.support.builders import draft, entry, learned_patterns, message, mind_on
+from tests.support.toy_moves import ToyEmbedder
 
 RENT = "We should rent the van because the route may not last."
 MOVE = "Pays more for the reversible option while the need is unproven"
@@ -61,7 +64,8 @@ def test_a_public_message_is_never_read_beside_a_private_one(mind, engine):
     assert "zebra" not in str(public)
 
 
-def test_every_part_of_the_longest_message_is_read_and_many_entries_fit(mind, engine):
+def test_every_part_of_the_longest_message_is_read_and_many_entries_fit(services, engine):
+    mind = mind_on(replace(services, embedder=ToyEmbedder()))
     lines = [f"Rule {n} holds because reason {n} does." for n in range(2300)]
     engine.on(JudgeEntry, verdict("unrelated"))
     engine.on(

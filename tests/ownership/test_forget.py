@@ -16,6 +16,7 @@ from mindprint.messages.inputs import MessageIn
 from mindprint.patterns.tasks import JudgeStance
 from mindprint.ports.clock import time_limit
 from tests.support.builders import draft, entry, learned_patterns, message, mind_on
+from tests.support.toy_moves import ToyEmbedder
 
 ZEBRA = "We should drop the zebrafish order because it is too complicated."
 TIERS = "Let's remove the loyalty tiers because they are too complicated."
@@ -33,7 +34,7 @@ def in_files(home, word):
 @pytest.mark.parametrize("named", [{"message_id": "m1"}, {}], ids=["message", "conversation"])
 def test_all_that_was_derived_goes_and_a_later_import_does_not_bring_it_back(each_store, named):
     mind = mind_on(each_store)
-    about = entry("No zebrafish.", "e1", conversation_id="a", message_id="m1")
+    about = entry("Paint a zebra on the shop sign.", "e1", conversation_id="a", message_id="m1")
     mind.observe(CHAT, [about])
     assert [(p.status, p.observation_count) for p in learned_patterns(mind)] == [("confirmed", 2)]
 
@@ -47,7 +48,8 @@ def test_all_that_was_derived_goes_and_a_later_import_does_not_bring_it_back(eac
 
 
 @pytest.mark.parametrize("what", [{"conversation_id": "a"}, {"all": True}])
-def test_the_text_is_gone_from_the_laptops_files(mind, home, what):
+def test_the_text_is_gone_from_the_laptops_files(services, home, what):
+    mind = mind_on(replace(services, embedder=ToyEmbedder()))
     filler = [message(f"Note {n}. " + "Bread. " * 200, conversation_id="c") for n in range(30)]
     mind.observe([*CHAT, *filler])
     assert in_files(home, b"zebrafish")
@@ -153,6 +155,7 @@ def test_a_job_in_flight_does_not_write_it_back(each_store, engine, what):
 
 
 def test_forgetting_everything_works_past_one_page_during_an_import(each_store, engine):
+    each_store = replace(each_store, embedder=ToyEmbedder())
     mind, other = mind_on(each_store), mind_on(each_store, "other")
     other.observe([message(TIERS)])
     under_way, outcome = threading.Event(), []

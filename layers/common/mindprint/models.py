@@ -1,30 +1,66 @@
 """The Pydantic models that the Python class takes and returns. This module is public."""
 
 from mindprint.answers.views import Answer
+from mindprint.api.routes.conversation import ActivityList, HypothesisList, QuestionList
 from mindprint.api.routes.forget import Forgotten
 from mindprint.api.routes.lists import EntryList, PatternList, VoiceView
+from mindprint.api.routes.signals import (
+    GraphView,
+    NightList,
+    Removed,
+    Retracted,
+    Synced,
+    WorkspaceList,
+    WorkspaceView,
+)
+from mindprint.api.routes.upkeep import MergeHistory, MergeResult, PruneResult
 from mindprint.client.export_files import ExportSummary
 from mindprint.entries.views import EntryView, Evidence
 from mindprint.jobs.status import JobView, StatusView
 from mindprint.messages.inputs import EntryIn, MessageIn
 from mindprint.patterns.views import PatternView
+from mindprint.probes.views import Confirmation, Turn
 from mindprint.retrieval.views import Asker, MessageView, Retrieval
+from mindprint.review.views import EntryDetail, PatternDetail, ReviewedEntry, ReviewedPattern
+from mindprint.signals.freshness import Freshness
+from mindprint.signals.views import NightResult
 
 __all__ = [
+    "ActivityList",
     "Answer",
     "Asker",
+    "Confirmation",
+    "EntryDetail",
     "EntryIn",
     "EntryList",
     "EntryView",
     "Evidence",
     "ExportSummary",
     "Forgotten",
+    "Freshness",
+    "GraphView",
+    "HypothesisList",
     "JobView",
+    "MergeHistory",
+    "MergeResult",
     "MessageIn",
     "MessageView",
+    "NightList",
+    "NightResult",
+    "PatternDetail",
     "PatternList",
     "PatternView",
+    "PruneResult",
+    "QuestionList",
+    "Removed",
+    "Retracted",
     "Retrieval",
+    "ReviewedEntry",
+    "ReviewedPattern",
     "StatusView",
+    "Synced",
+    "Turn",
     "VoiceView",
+    "WorkspaceList",
+    "WorkspaceView",
 ]
