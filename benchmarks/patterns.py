@@ -89,7 +89,7 @@ def _is_placed(places: Places, move: LabelledMove) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", help="Not needed: the labelled set ships with Mindprint.")
-    parser.add_argument("--orders", type=int, default=2, choices=range(1, 9))
+    parser.add_argument("--orders", type=int, default=4, choices=range(1, 9))
     parser.add_argument("--oblique", action="store_true", help="Use the oblique wordings.")
     arguments = parser.parse_args()
     moves = labelled_moves("held_out")

@@ -25,7 +25,7 @@ def f1_by_label(guesses: Sequence[str], truth: Sequence[str]) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="The folder with perspectrum/.")
-    parser.add_argument("--each", type=int, default=80, help="Pairs of each label.")
+    parser.add_argument("--each", type=int, default=60, help="Pairs of each label.")
     arguments = parser.parse_args()
     lines = (arguments.data / "perspectrum/pairs.jsonl").read_bytes().splitlines()
     rows, chance = [json.loads(line) for line in lines], random.Random(0)
