@@ -124,7 +124,8 @@ def test_composed_moves_are_compared_by_their_parts():
 
 
 FRAGMENTS = [
-    *'we should I prefer because so , . : ( ) " - this it since to avoid slow drop 因为 应该'.split(),
+    *'we should I prefer because so , . : ( ) " - this it since to avoid slow drop'.split(),
+    *("因为", "应该"),
     *("\n", "\n\n", "but", "is", "that"),
 ]
 
