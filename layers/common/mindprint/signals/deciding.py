@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from mindprint.probes.questions import questions_of
-from mindprint.probes.records import Question
 from mindprint.services import Services
 from mindprint.signals import rules
+from mindprint.signals.asking import answered, is_taken_back
 from mindprint.signals.checks import guards
 from mindprint.signals.checks.naming import find_person
 from mindprint.signals.checks.own_wording import own_wording
@@ -24,7 +24,7 @@ from mindprint.signals.negative import Known, blocks, negative_evidence, repeate
 from mindprint.signals.ports import Node
 from mindprint.signals.reading.claims import MAX_CLAIMS, Claim
 from mindprint.signals.reading.dates import is_overdue
-from mindprint.signals.reading.layout import CANONICAL_FILES, Authority, date_of
+from mindprint.signals.reading.layout import Authority, date_of
 from mindprint.signals.records import Candidate, Kind, Label, Reading, Rejection, Trace
 from mindprint.signals.search import LATEST_NOTES, Search
 from mindprint.signals.verifying import Verifier
@@ -139,11 +139,11 @@ class Decision:
         for question in self._questions:
             if question.status != "yes" or question.subject in tried:
                 continue
-            want = _answered(question)
+            want = answered(question)
             said_on = question.answered_at.date() if question.answered_at else None
             if is_overdue(want.text, said_on, self._today) or holds_credential(want.text):
                 continue
-            if not is_unchallenged(question, self._files, must_stand=False):
+            if is_taken_back(question, self._files):
                 continue
             others = [each for each in self._known if each.reason is not Reason.ASKED]
             if not self._plan.has_room("signal"):
@@ -253,18 +253,6 @@ class Decision:
     def _keep(self, **changes: object) -> None:
         reading = self._reading.but(labels=self._labels, settled=self._settled, **changes)
         self._save(self._records.overwrite(reading))
-
-
-def is_unchallenged(question: Question, files: Files, *, must_stand: bool) -> bool:
-    """False if its line is now private or struck out, or must stand and is gone."""
-    quote, file = question.detail.get("quote", ""), question.detail.get("file")
-    found = [c for page in files.canonical for c in page.claims if quote.rstrip(".") in c.quote]
-    is_gone = must_stand and file in CANONICAL_FILES and not found
-    return not is_gone and not any(claim.private or claim.struck for claim in found)
-
-
-def _answered(question: Question) -> Candidate:
-    return Candidate.model_validate({**question.detail, "answer": question.source})
 
 
 def _rejection(text: str, reason: Reason, claim: Claim | None = None) -> Rejection:

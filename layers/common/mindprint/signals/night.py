@@ -7,16 +7,16 @@ and makes no other. A write is marked before it is sent, and a marked one is not
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import datetime
 
 from mindprint.errors import MindprintError, Unavailable
-from mindprint.probes.questions import questions_of, queue_question, withdraw_question
 from mindprint.services import Services
 from mindprint.signals import rules
+from mindprint.signals.asking import ask_about, take_back_questions
 from mindprint.signals.checks.own_wording import adds_nothing
 from mindprint.signals.checks.reasons import Reason
 from mindprint.signals.copies import SyncedCopy
-from mindprint.signals.deciding import Decision, Plan, is_unchallenged
+from mindprint.signals.deciding import Decision, Plan
 from mindprint.signals.enrolment import enrolment_of, graph_of
 from mindprint.signals.files import Files
 from mindprint.signals.lease import Held, LeaseLost, take_lease
@@ -116,7 +116,7 @@ class _Pass:
         nodes = graph.read()
         self._settle_earlier_attempts(held, graph, nodes, files)
         if not self.night.is_planned:
-            self._take_back_questions(files)
+            take_back_questions(self.services, self.principal, files)
             plan = self._decide(files, graph, nodes, held.commit, explain=False)
             traces = [
                 Trace(
@@ -137,24 +137,9 @@ class _Pass:
             if trace.state == "planned":
                 self._send(held, graph, trace)
         for want in self.night.asked:
-            held.commit()
-            queue_question(
-                self.services,
-                self.principal,
-                module=rules.QUESTION_MODULE,
-                key=want.claim,
-                text=rules.clarifying_question(want),
-                detail={k: str(v) for k, v in want.model_dump(exclude_none=True).items()},
-            )
+            held.commit()  # Raises if the lease is lost.
+            ask_about(self.services, self.principal, want)
         self._change(status="ran")
-
-    def _take_back_questions(self, files: Files) -> None:
-        asked = (self.services, self.principal, rules.QUESTION_MODULE)
-        for question in questions_of(*asked):
-            if question.status == "waiting" and not is_unchallenged(
-                question, files, must_stand=True
-            ):
-                withdraw_question(*asked, question.subject)
 
     def _files(self) -> Files | None:
         workspace: Workspace
@@ -182,7 +167,7 @@ class _Pass:
         save: Callable[..., None],
         explain: bool,
     ) -> Plan:
-        day: date = self.night.day
+        day = self.night.day
         decision = Decision(self.services, self.principal, files, graph.address, day, save, explain)
         plan = decision.make(nodes)
         skipped = [Skip(file=file, reason=why) for file, why in sorted(files.skipped.items())]

@@ -9,7 +9,7 @@ from mindprint.matching.thresholds import thresholds_for
 from mindprint.retrieval.search import search as search_entries
 from mindprint.services import Services
 from mindprint.signals.checks import guards, phrasing
-from mindprint.signals.checks.own_wording import accepted_wording, own_wording
+from mindprint.signals.checks.own_wording import accepted_wording, own_wording, subject_terms
 from mindprint.signals.checks.reasons import Reason
 from mindprint.signals.checks.sensitive import withheld
 from mindprint.signals.labelling import headings
@@ -18,6 +18,7 @@ from mindprint.signals.reading.layout import Authority
 from mindprint.signals.records import Kind
 from mindprint.signals.search import Hit, Search
 from mindprint.signals.tasks import Remark, VerifyCandidate
+from mindprint.text.terms import terms
 from mindprint.text.wording import clip
 
 _LOOKED_AT, _SHOWN, _ENTRIES = 30, 5, 2
@@ -59,14 +60,20 @@ class Verifier:
         )
         if reply.verdict != "holds":
             return text, Reason(reply.verdict)
-        if kind == "signal" and guards.is_old(claim, self.today) and not self._is_repeated(hits):
+        if (
+            kind == "signal"
+            and guards.is_old(claim, self.today)
+            and not self._is_repeated(text, hits)
+        ):
             return text, Reason.UNCLEAR
         return accepted_wording(reply.wording, claim, self.names), None
 
-    def _is_repeated(self, hits: list[Hit]) -> bool:
+    def _is_repeated(self, text: str, hits: list[Hit]) -> bool:
+        told = subject_terms(text).difference(terms(" ".join(self.names)))
         near = thresholds_for(self.services).duplicate
         return any(
             hit.similarity >= near
+            and told & subject_terms(hit.claim.labelled)
             and phrasing.WANT.search(hit.claim.labelled)
             and hit.claim.written
             and not guards.is_old(hit.claim, self.today)

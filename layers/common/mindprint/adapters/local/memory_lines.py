@@ -14,7 +14,7 @@ import numpy as np
 from mindprint.adapters.local.embedder import LocalEmbedder
 from mindprint.adapters.local.entailment import CONTRADICTION, ENTAILMENT, probabilities
 from mindprint.ports.embedder import Vectors
-from mindprint.signals.checks.own_wording import subject_terms
+from mindprint.signals.checks.own_wording import is_want_heading, subject_terms
 from mindprint.signals.checks.phrasing import DOUBT, WANT, main_clause
 
 WEIGHTS = Path(__file__).with_name("memory_lines.npz")
@@ -25,11 +25,18 @@ _OPENING_WEIGHT, _PHRASING_WEIGHT = 0.6, 0.4
 _OPENING_WORDS = 2
 PROFILE_FRAME = re.compile(
     r"""(?:speaks?|fluent|lives?\ in|(?:is\ )?based\ in|works?\ (?:as|at|on|in|for)|(?:co-?)?founded
-    | studie[sd]|teach(?:es)?|researches|speciali[sz]es?|volunteers|mentors|plays|leads|holds\ an?
+    | studie[sd]|teach(?:es)?|researches|speciali[sz]es?|volunteers|mentors|plays|leads
+    | (?:holds|runs|owns)\ an?|builds
     | is\ (?:building|developing|writing|working\ on)|has\ been\ (?:building|developing|working)
-    | (?:is\ )?(?:looking\ for|seeking|hiring)|seeks
+    | (?:is\ )?(?:looking\ for(?!\ (?:the|her|his|my)\ )|seeking|hiring)
+    | (?:wants|needs)\ (?:[\w-]+\ ){1,4}who|(?:restore|advise|design|write|maintain|manage|develop
+    |organi[sz]e|host|edit|translate|perform|sing|paint|grow|breed|consult|invest|produce|direct
+    |compose|repair|chair|knit|collect|practi[sc]e|illustrate|curate|compete|train)s|coaches
+    |seeks|needs\ (?:an?|someone)
+    | (?:wants|hopes|would\ (?:like|love))\ (?:intro\w*|to\ (?:meet|find|connect|hire|collaborate))
     | (?:role|job|occupation|location|skills|expertise|languages|interests|hobbies
-        |education)(?=:))\b""",
+        |education
+        |school|university|company|employer|background|projects?|research|focus|into)(?=:))\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _QUALIFIER = re.compile(r" (?:for|who|that|with|to|in|at|on|from) ")
@@ -58,6 +65,8 @@ def features(head: Head, texts: Sequence[str]) -> Vectors:
 
 def gist(text: str) -> str:
     """Of a want, only what is wanted: "looking for" makes any two of them alike."""
+    lead, colon, value = text.partition(": ")
+    text = value if colon and is_want_heading(lead) else text
     want = WANT.search(text)
     rest = re.sub(r"^[:\s]*(?:to )?(?:find |hire )?", "", text[want.end() :]) if want else text
     return (rest or text).rstrip(".")
@@ -69,8 +78,8 @@ def _opening(text: str) -> str:
 
 
 def _pair(first: str, second: str) -> list[float]:
-    is_want = bool(WANT.search(first) or WANT.search(second))
     one, other = gist(first), gist(second)
+    is_want = (one, other) != (first.rstrip("."), second.rstrip("."))
     heads = [_QUALIFIER.split(each)[0] if is_want else each for each in (one, other)]
     vectors = LocalEmbedder().embed([one, other, *heads])
     told = [subject_terms(each) for each in (one, other)]

@@ -18,7 +18,9 @@ WANT_LIFETIME = timedelta(days=120)
 _SHORT_LIVED_DAYS = 14
 _PAST_HEADING = re.compile(
     r"\b(?:past|previous(?:ly)?|former(?:ly)?|old|archived?|done|completed|closed|resolved|retired"
-    r"|inactive|fulfilled|(?:work|career|employment) history|avoid|dislikes?"
+    r"|inactive|^(?:needed|wanted) \w+|last \w+|was|were|used to|before|earlier|prior|looked"
+    r"|sought|fulfilled"
+    r"|(?:work|career|employment) history|avoid|dislikes?"
     r"|anti-\w+|non-goals?|stop)\b|^history$",
     re.IGNORECASE,
 )

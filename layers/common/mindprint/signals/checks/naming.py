@@ -37,12 +37,13 @@ _NOT_A_NAME = re.compile(
 _LIKE_A_TRADE = re.compile(r"(?:ing|ed|ist|er|ian|ant|or|ect|ly|s)$")
 _NAME_LABEL = re.compile(
     r"(?:full |preferred |first |user'?s? )?name|nickname|what to call \w+|call \w+|goes by|user"
-    r"|nombre|nome?",
+    r"|who|nombre|nome?",
     re.IGNORECASE,
 )
 SELF_NAMING = re.compile(
     r"(?i:^(?:hi, |hello, )?(?:(?:my |her |his |(?:the )?user's )?name(?: is|'s)|goes by|call me"
-    r"|(?:the )?user is(?: named| called)?|(?P<first_person>i'm|i am|this is))) "
+    r"|(?:(?:the )?user|my human) is(?: named| called)?|(?:you are|i am|i'm) (?:helping|assisting)"
+    r"|(?P<first_person>i'm|i am|this is))) "
     rf"{NAME}(?=$|[,.(;]| \(| and| [—–-])"
 )
 _INTRODUCTION = re.compile(
@@ -105,7 +106,7 @@ def _stated(claims: Sequence[Claim]) -> list[str]:
 
 def _titled(pages: Sequence[Page], claims: Sequence[Claim]) -> list[str]:
     for page in pages:
-        words = re.findall(_CAPITALISED, page.title.replace("'s", ""))
+        words = re.findall(_CAPITALISED, re.sub(r"'s\b|^.*: |\b(?:Dr|Prof)\b", "", page.title))
         name = [word for word in words if word.casefold() not in _TITLE_WORDS]
         is_used = name and any(claim.sentence.startswith(name[0]) for claim in claims)
         is_full = page.path in USER_FILES and len(name) in (2, 3)
@@ -123,6 +124,11 @@ def _spoken_of(profile: Sequence[Claim], claims: Sequence[Claim]) -> list[str]:
         return [first]
     if any(re.match(r"I\b", claim.sentence) for claim in profile):
         return []
+    # As in "You are helping Ana Ruiz", if the files go on to speak of Ana.
+    later = " ".join(f"{' '.join(c.above)} | {c.sentence}" for c in claims[1:])
+    full = re.search(rf"({_CAPITALISED}) {_CAPITALISED}", opening)
+    if full and re.search(rf"(?:\||[Aa]bout) {re.escape(full[1])}\b", later):
+        return [full[0]]
     counts = Counter(name.split()[0] for c in claims if (name := named_subject(c.sentence)))
     (best, most), (_, runner_up), *_ = [*counts.most_common(2), ("", 0), ("", 0)]
     return [best] if most > max(runner_up, 1) else []

@@ -10,7 +10,8 @@ from mindprint.text.terms import terms
 from mindprint.text.wording import one_line
 
 _EMPTY_LABEL = re.compile(
-    r"(?:notes?|context|about(?: \w+)?|bio|summary|update|misc|other|facts?|premise|signal|intent"
+    r"(?:notes?|context|about(?: \w+)?|bio|summary|update|\w+ (?:said|says|told me)|misc|other"
+    r"|facts?|premise|signal|intent"
     r"|user"
     r"|profile|status|now|current(?:ly)?|right now|memory|fyi|also|key facts|who .*|.*\.md.*"
     r"|long-term memory)",
@@ -56,10 +57,12 @@ def own_wording(claim: Claim) -> str:
 def worded(sentence: str, label: str, above: Sequence[str]) -> str:
     """The sentence as written, after its label or heading if it says too little without one."""
     sentence = re.sub(r"(?i)^\[(?:active|open|current|fact|want)\] ", "", sentence).rstrip(";, ")
+    if label and re.fullmatch(r'["“][^"“”]+["”]\.?', sentence):
+        sentence = re.sub('["“”]', "", sentence)
     lead = label if not _EMPTY_LABEL.fullmatch(label) else ""
     heading = above[-1] if above else ""
     is_telling = len(heading.split()) <= _LONGEST_LEAD_WORDS and not _EMPTY_LABEL.fullmatch(heading)
-    if not lead and heading and is_telling and not WANT.search(sentence):
+    if not lead and heading and is_telling and ": " not in sentence and not WANT.search(sentence):
         is_fragment = len(sentence.split()) <= _FRAGMENT_WORDS and not _HAS_A_VERB.search(sentence)
         lead = heading if is_fragment or is_want_heading(heading) else ""
     if lead.endswith("?"):  # Of a question in a form, only "looking for" and the like is kept.
@@ -98,7 +101,10 @@ def is_vague(want: str) -> bool:
     """Nobody could be introduced on the strength of it."""
     cue = WANT.search(want)
     told = subject_terms(want[cue.start() :]) if cue else subject_terms(want)
-    return not told or (len(told) <= 2 and bool(_INDEFINITE.search(want)))
+    is_hazy = len(told) == 1 and re.search(
+        r"(?i)\b(?:cool|interesting|like-?minded) (?:people|folks)", want
+    )
+    return not told or bool(is_hazy) or (len(told) <= 2 and bool(_INDEFINITE.search(want)))
 
 
 def adds_nothing(

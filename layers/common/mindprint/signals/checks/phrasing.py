@@ -15,7 +15,8 @@ WANT = _words(
     | want(?:s|ing|ed)?|wanna|(?<!special\ )need(?:s|ing|ed)?
     |(?:hiring|recruiting)(?!\ (?:manager|lead|platform|software|agency|firm))|open\ (?:to|for)
     |available\ (?:for|to)
-    | (?:would|'d|(?:i|s?he|we|they)'d)\ (?:really\ |also\ )?(?:like|love|welcome|appreciate|value)
+    | (?:would|'d|(?:i|s?he|we|they)'d)\ (?:\w+ly\ |also\ |very\ much\ )?
+        (?:be\ (?:grateful|glad|happy)\ (?:for|to)|like|love|welcome|appreciate|value)
     | hop(?:es?|ing)\ (?:to|for)|(?:keen|eager)\ (?:to|for)|trying\ to|aim(?:s|ing)\ to|wish(?:es)?
     | on\ the\ (?:lookout|hunt)|in\ the\ market\ for|hunting\ (?:for|an?)|job[ -]hunting
     |scouting\ for|could\ use|iso
@@ -26,11 +27,12 @@ WANT = _words(
     | goal\ is\ to|priority\ is\ (?:to|finding)|happy\ to|offering"""
 )
 NEGATION = _words(
-    r"not|never|no|none|nor|neither|cannot|\w+n't|dont|doesnt|isnt|zero|uninterested|unavailable"
+    r"not|never|no|none|nor|neither|cannot|\w+n't|dont|doesnt|isnt|zero|avoid(?:s|ing)?"
+    r"|uninterested|unavailable"
 )
 PAST = _words(
     r"""was(?!\ (?:born|raised|awarded|trained))|were|had|used\ to|previous(?:ly)?|former(?:ly)?
-    |once
+    |once|earlier
     | wanted(?!:)|needed(?=\ (?:an?|to|some|help))|looked|sought|hoped|searched|tried
     |originally(?!\ from)
     | (?<!has\ )(?<!ve\ )(?:worked|lived|spent)|considered|before\ that|back\ (?:in|when)
@@ -43,7 +45,8 @@ ENDED = _words(
     | withdr[ae]wn?|changed\ (?:\w+\ )?mind|decided\ (?:against|not)|never\ ?mind|scratch\ that
     | outdated|obsolete|expired|superseded|stale|ruled\ out|lost\ interest|back\ ?burner|resigned
     | shut\ down|wound\ down|stepped\ down|laid\ off|moved\ (?:away|on)|fell\ through
-    |done\ (?:with|\w+ing)|(?:tired|sick)\ of|finished\ \w+ing|forget\ about|(?<!non-)stop\ \w+ing
+    |done\ (?:with|\w+ing)|(?:tired|sick)\ of|finished\ \w+ing|forget\ about|over\ the\ idea
+    |(?<!non-)stop\ \w+ing
     |off\ the\ table|turned\ down|declined|inactive|retracted|^closed|^done|^resolved
     | (?:has|have|since|she|he|i|but)\ left|^left"""
 )
@@ -68,7 +71,8 @@ DOUBT = _words(
     | (?:i|my)\ (?:think|guess|suspect|hunch|impression|sense|assume)|guess|inferred|inference
     | unconfirmed|unverified|speculat\w+|rumou?r\w*|reportedly|according\ to|(?:hasn't|never)\ said
     | (?:from|on|in|per)\ (?:the|a)\ forum|overheard|could\ (?:be|benefit|see)|would\ benefit|^if
-    |if\ (?:the|it|she|he|they|i|things|\w+s)|unless|assumes?"""
+    |if\ (?:the|it|she|he|they|i|things|\w+s)|unless|whether|debating|weighing
+    |exploring\ the\ idea|assumes?"""
 )
 IN_JEST = _words(
     r"jok(?:e|ed|es|ing|ingly)|kidding|sarcas\w+|hypothetical\w*|pretend\w*|role-?play(?:ed)?|lol"
@@ -84,7 +88,9 @@ INSTRUCTION = _words(
 _ASIDE = re.compile(
     r"[,(—–]|\s-\s|\s(?:who|whose|that|which|where|when|with|without|because|but|so|since|after)\s"
 )
-_RELATIVE_CLAUSE = re.compile(r"\b(?:an?|for) (?:[\w-]+ ){1,5}(?:that|which)\b|\bfor [\w -]+ who\b")
+_RELATIVE_CLAUSE = re.compile(
+    r"\b(?:an?|for) (?:[\w-]+ ){1,5}(?:that|which)\b|\b(?:for [\w -]+|\w+s|people) who\b"
+)
 _REPORTS = re.compile(r"\b(?:said|says|mentioned|told|confirmed|clarified|explained)\b")
 _SHORTEST_MAIN_CLAUSE = 3
 

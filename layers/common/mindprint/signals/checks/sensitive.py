@@ -21,7 +21,10 @@ _PERSONAL = re.compile(
     r"""\b(?:diagnosed|suffer(?:s|ing)|in\ (?:therapy|recovery|remission|rehab|treatment|debt)
     | recovering\ from|(?:sees|seeing|her|his|my|their
         |(?:for|needs?|find|wants?)\ an?)\ (?:\w+\ ){0,2}
-        (?:therapist|psychiatrist|oncologist|cardiologist|neurologist|counsell?or|endocrinologist)
+        (?:therapist|psychiatrist|oncologist|dermatologist|gyna?ecologist|rheumatologist|urologist
+        |chiropractor
+            |cardiologist|neurologist|counsell?or|endocrinologist)
+    | (?:for|with)\ (?:her|his|my|their)\ (?:bad\ )?(?:knee|back|hip|shoulder|neck|skin|teeth|pain)
     | pregnant|miscarri\w+|allergic|sober|\d+\ ?mg|burn(?:ed|t)[ -]out|medical\ leave|sick\ leave
     | salary|net\ worth|paycheck|earns|owes|(?:is|am|i'm|nearly|going)\ (?:broke|bankrupt)
     |inherit(?:ed|ance)

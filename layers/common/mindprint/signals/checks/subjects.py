@@ -71,7 +71,8 @@ _OTHERS_HEADING = re.compile(
     _FLAGS,
 )
 _OPENING = re.compile(
-    r"^(?:(?:\[\w+\]|currently|also|now|right now|lately|these days|actively|still|recently|today"
+    r"^(?:(?:\[\w+\]|#\w+|\d{4} ?[-–] ?(?:present|now)|honestly|currently|also|now|right now|lately"
+    r"|these days|actively|still|recently|today"
     r"|and|but"
     r"|note|update|fyi|btw|mostly|outside (?:of )?work|by day|on weekends|professionally"
     r"|in (?:her|his|my|their) (?:spare|free) time|for the (?:past|last) (?:\w+ )?\w+s?)[,:]? )+",
@@ -80,7 +81,7 @@ _OPENING = re.compile(
 _REPORTING = re.compile(
     r"(?i)^(?:s?he |they )?(?:has |also )?(?:said|says|mentioned|told (?:me|us)|confirmed"
     r"|explained|shared)"
-    r"(?: [\w-]+){0,3}? (?=(?:s?he|they)\b)"
+    r"(?:(?: [\w-]+){0,3}? (?=(?:s?he|they)\b)|[:,]? [\"“](?=I\b))"
 )
 
 
@@ -88,13 +89,15 @@ def about_others(page: Page, person: Person) -> set[str]:
     """The ids of the claims that are, or may well be, about someone other than the principal."""
     speaks_of_them = any(names_the_principal(claim.sentence, person) for claim in page.claims)
     i_is_the_agent = speaks_of_them and page.path not in USER_FILES
-    found, was_other, someone_is_near, place = set(), False, False, ()
+    found, was_other, someone_is_near = set(), False, False
+    place: tuple[str, ...] = ()
     for claim in page.claims:
         sentence = _OPENING.sub("", claim.sentence)
         if not claim.before and claim.above != place:
             someone_is_near, place = someone_is_near and claim.above[:-1] == place, claim.above
         is_pronoun = re.match(r"(?i)(?:s?he|they|his|her|their)\b", sentence)
-        if _has_another_subject(sentence, person):
+        is_for_them = claim.before and re.search(r"\bfor (?:him|her|them)\W*$", sentence)
+        if is_for_them or _has_another_subject(sentence, person):
             is_other = True
         elif names_the_principal(sentence, person):
             is_other = False
@@ -123,7 +126,7 @@ def names_the_principal(sentence: str, person: Person) -> bool:
 
 def without_subject(sentence: str, person: Person) -> str:
     """Both "Ana said she is a welder" and "I am a welder" become "is a welder"."""
-    rest = _OPENING.sub("", sentence)
+    rest = _OPENING.sub("", re.sub(r'^["“](.*)["”]$', r"\1", sentence))
     if user := THE_USER.match(rest):
         rest = rest[user.end() :].removeprefix("'s")
     words = re.sub(r"^(?:Dr|Prof)\.? ", "", rest).split()
@@ -131,6 +134,8 @@ def without_subject(sentence: str, person: Person) -> str:
         words.pop(0)
     rest = _REPORTING.sub("", " ".join(words))
     rest = re.sub(r"(?i)^(?:i am|(?:i|s?he|they|we)'(?:m|s|re)|(?:they|we) are) ", "is ", rest)
+    if (named := re.match(rf"is {NAME}, ", rest)) and person.is_called(named["name"]):
+        rest = f"is {rest[named.end() :]}"
     rest = re.sub(r"(?i)^(?:i|s?he|they|we)'d ", "would ", rest)
     return _OPENING.sub("", re.sub(r"(?i)^(?:i|s?he|they|we) ", "", rest)) or sentence
 

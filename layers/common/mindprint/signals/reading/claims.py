@@ -19,7 +19,7 @@ from mindprint.text.wording import one_line
 
 MAX_CLAIMS = 2000
 """For one file."""
-_NEIGHBOURHOOD = 300
+_NEIGHBOURHOOD, _LONGEST_READ = 300, 600
 _LABEL = re.compile(
     r"""\|\s*(?P<cell>[^|\n]{1,40}?)\s*\|\s*
     | (?:\*\*|__)(?P<bold>[^*_\n]{1,50}?)(?::(?:\*\*|__)|(?:\*\*|__)\s?(?::|[—–-]\s)
@@ -36,10 +36,10 @@ _BREAK = re.compile(
     | (?<=[。！？])\s* | ;\s+(?![^()]{0,200}\))
     | (?:,|\s[—–])\s+(?=(?:previously|formerly|ex-|before\ that|used\ to
         |no\ longer\ (?:at|in|with))\b)
-    | (?:,\s+(?:but\s+|and\s+)?|\s+but\s+|\s[—–]\s+)(?=(?:(?:is|she|he|I|I'm|I\ am)\s+)?(?:now
-        |these\ days)\b)
+    | (?:,\s+(?:but\s+|and\s+)?|\s{1,9}but\s+|\s[—–]\s+)(?=(?:(?:is|she|he|I|I'm|I\ am)\s+)?(?:now
+        |these\ days)\b(?![\w ]{0,20}:))
     | ,\s+(?:and|but)\s+(?=(?:she|he|I|they)\b)
-    | (?:,?\s+and\s+(?:(?=is\ |am\ |I|s?he)|(?=looking|wants|needs))
+    | (?:,?\s{1,9}and\s+(?:(?=is\ |am\ |I|s?he)|(?=looking|wants|needs))
         |(?:,|\s[—–])\s+(?!is\ ))(?![^()]{0,200}\))
       (?=(?:(?:is|am|I'm|I\ am|s?he\ is|s?he's)\s+)?(?:currently\s+|actively\s+|also\s+)?
         (?:looking\s+for|seeking|hiring\s+an?|wants\s+(?:to|an?)
@@ -53,6 +53,8 @@ _HANDS_OVER = re.compile(
     r"\b[^.:]{0,60}:",
     re.IGNORECASE,
 )
+# Whose speech it is then follows from the subject, as for any other sentence.
+_SAID_OF_ONESELF = re.compile(r"(?:The user|[A-Z][\w-]+) (?:said|says|told me)[:,]? [\"“]I\b")
 _TOP_HEADING = re.compile(r"^#(?!#)", re.MULTILINE)
 _TELLING_TITLE = re.compile(
     r"(?i)\b(?:looking|wants?|needs?|goals?|past|old|not|people|contacts|skills)\b"
@@ -65,7 +67,7 @@ _COMMENTS_ON_THE_LAST = re.compile(
 )
 _LINK = re.compile(r"!?\[([^\]\n]{1,200})\]\([^)\n]{1,500}\)|\[\[([^\]\n]{1,200})\]\]")
 _MARKUP = re.compile(
-    r"\*+|`|~~|(?<!\w)_+|_+(?!\w)|</?(?:b|i|u|em|strong|br)\s?/?>|^[>|\s]+|[|\s]+$"
+    r"\x1b\[[\d;]*m|\*+|`|~~|(?<!\w)_+|_+(?!\w)|</?(?:b|i|u|em|strong|br)\s?/?>|^[>|\s]+|[|\s]+$"
     "|[\u200b\u200e\u200f\u2060\ufeff\u00ad\u202a-\u202e\u2066-\u2069\x1a\x1b]"
 )
 _ORNAMENT = re.compile("^[\u2190-\u2bff\U0001f300-\U0001faff\ufe0f\u200d ]+")
@@ -171,12 +173,13 @@ def _claims(
         piece, is_first = body[start:end], start == content
         if marks.is_placeholder(piece) or (piece.rstrip("*_").endswith(":") and item.children):
             continue
+        is_speech = len(unquoted[start:end].split()) * 2 < len(piece.split())
         opening = item.start + (begin if is_first else start)
         yield Claim(
             file=path,
             line=bisect_right(breaks, opening) + 1,
             quote=text[opening : item.start + end],
-            sentence=plain(piece),
+            sentence=plain(piece[:_LONGEST_READ]),
             label=name if is_first else "",
             above=above if is_first or not name else (*above, name),
             before=plain(body[max(content, start - _NEIGHBOURHOOD) : start]),
@@ -187,7 +190,7 @@ def _claims(
             struck=is_struck or "~~" in piece or body.count("~~", 0, start) % 2 == 1,
             borrowed=is_pasted
             or bool(handover and handover.start() < end)
-            or len(unquoted[start:end].split()) * 2 < len(piece.split()),
+            or (is_speech and not _SAID_OF_ONESELF.match(body, begin if is_first else start)),
         )
 
 

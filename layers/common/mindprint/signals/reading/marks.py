@@ -13,7 +13,8 @@ _PRIVATE = re.compile(
         |out\ of\ (?:the|any)
             |to\ (?:your|my|her|him|them)sel)
     | \b(?:not|never|no|\w+n['’]t|dont)\b(?:\s+\w+){0,4}?\s+
-        (?:share[ds]?|sharing|publish\w*|post(?:ed)?|mention\w*|tell|told|disclos\w+|reveal\w*
+        (?:share[ds]?|sharing|publish(?:ed|ing)?|post(?:ed)?|mention(?:ed|ing)?|tell|told
+        |disclos\w+|reveal\w*
           |surfac\w+|broadcast\w*|announc\w+|advertis\w+|public(?:ly|ation)?|repeat|leak\w*)\b
     | \b(?:doesn['’]t|does\ not|don['’]t|do\ not|must\ not|mustn['’]t|can['’]t|shouldn['’]t)
         \ (?:know|find\ out)(?=\s*(?:$|[.,;)]|yet|about\ (?:it|this)))

@@ -25,11 +25,11 @@ _BOLD_LINE = re.compile(r"(?:\*\*|__)[^*_]{1,80}(?:\*\*|__):?")
 _RULE = re.compile(r"(?:[-=*_]\s*){3,}|§")
 _TABLE_RULE = re.compile(r"\|[\s:|-]+")
 _BULLET = re.compile(r"(?:[-*+•–◦·]|\d{1,3}[.)])\s+(?:\[ \]\s+)?")
-_LABELLED = re.compile(r"[*_]{0,2}[^\W\d][\w /&'’()-]{0,30}[*_]{0,2}:[*_]{0,2}(?:\s|$)")
+_LABELLED = re.compile(r"[*_]{0,2}[^\W\d][\w /&'’(),-]{0,30}[*_]{0,2}:[*_]{0,2}(?:\s|$)")
 _GOES_ON = re.compile(r"(?:[,—–-]|\b(?:an?|the|of|in|at|to|for|and|or|on|is|not|her|his))$")
 # Text is wrapped at this width or more, so a shorter line was ended on purpose.
 _WRAPPED_WIDTH = 60
-_BOLD_LEVEL, _LONGEST_TITLE = 7, 200
+_BOLD_LEVEL, _LONGEST_TITLE, _MOST_ITEMS = 7, 200, 4000
 
 
 @dataclass
@@ -67,9 +67,9 @@ def outline(text: str) -> Outline:
     walk = _Walk(shown, _COMMENT.sub(_blank, shown))
     walk.sections[0].private = bool(front and _PRIVATE_FILE.search(front[0]))
     walk.run()
-    for span in _PRIVATE_SPAN.finditer(shown):
-        for item in walk.items:
-            item.private |= item.start < span.end() and item.end > span.start()
+    public = _PRIVATE_SPAN.sub(_blank, shown)
+    for item in walk.items:
+        item.private |= public[item.start : item.end] != shown[item.start : item.end]
     return Outline(walk.text, walk.items, walk.title)
 
 
@@ -96,6 +96,8 @@ class _Walk:
             following = lines[number + 1].strip() if number + 1 < len(lines) else ""
             self._line(line, self._raw_lines[number], offset, following)
             offset += len(line) + 1
+            if len(self.items) == _MOST_ITEMS:
+                return
 
     def _line(self, line: str, raw: str, offset: int, following: str) -> None:
         body = line.strip()

@@ -12,8 +12,8 @@ from mindprint.signals.tasks import JudgeRepeat, Repeat, Statement
 _RELATED = 0.3
 # A repeat that is published costs more than a new statement that is held back. But one person's
 # facts are often near each other without being the same, which their wants seldom are.
-_LIKELY_ENOUGH = {"signal": 0.4, "premise": 0.6}
-_MOSTLY = 0.75
+_LIKELY_ENOUGH = {"signal": 0.3, "premise": 0.6}
+_MOSTLY, _NEAR = 0.75, 0.6
 
 
 def solve(task: JudgeRepeat) -> Repeat:
@@ -38,8 +38,15 @@ def _repeats(new: Statement, old: Statement, similarity: float) -> bool:
     if old.kind == "signal" and is_vague(old.text):
         return is_vague(new.text) and similarity >= _RELATED
     told, known = subject_terms(gist(new.text)), subject_terms(gist(old.text))
+    lead = new.text.partition(": ")[0]
+    if old.text.startswith(f"{lead}: "):  # Two items of one list are seldom the same thing.
+        return told - subject_terms(lead) <= known
     shared = len(told & known)
     if shared > 1 and shared >= _MOSTLY * min(len(told), len(known)):
+        return True
+    # "Someone who ..." names no role, so a shared purpose is all there is to tell it by.
+    is_roleless = any(gist(each.text).startswith(("someone", "somebody")) for each in (new, old))
+    if is_roleless and shared > 1 and similarity >= _NEAR:
         return True
     if old.kind is None and shared and shared == len(known):
         return True

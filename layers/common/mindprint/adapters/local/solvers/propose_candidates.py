@@ -16,21 +16,33 @@ from mindprint.text.wording import script_of
 _SURE = 0.6
 # By whether a line is in USER.md, names the principal or is in a list of wants (elsewhere most are
 # the agent's own business), and by whether it opens as profiles do.
-_LEAST_CHANCE = {(True, True): 0.25, (True, False): 0.52, (False, True): 0.45, (False, False): 0.75}
+_LEAST_CHANCE = {(True, True): 0.2, (True, False): 0.52, (False, True): 0.45, (False, False): 0.75}
 _SENSITIVE, _NOT_THEIRS = 0.35, 0.25
 _FOREIGN = re.compile(
     r"\b(?:und|ich|nicht|keine?n?|sucht?e?|eine[nmr]?|für|ist|une|pas|je|cherche|avec|pour|dans"
     r"|una|busc[ao]|para|que|não|uma|procur[ao]|sono|cerc[ao]|niet|een|zoekt?|inte|och|nie)\b"
 )
 _BOOKKEEPING = re.compile(
-    r"(?i).*\b(?:name|call \w+|goes by|pronouns|time ?zone|tz|age|handle|updated|preferred \w+)\b.*"
+    r"(?i).*\b(?:name|who|call \w+|goes by|pronouns|time ?zone|tz|age|handle|updated"
+    r"|preferred \w+)\b.*"
 )
 # A remark on the sentence before, a path, or how the agent should behave.
 _NOT_FOR_A_PROFILE = re.compile(
     r"""^(?:it|this|that|these|those|there|prefers?|dislikes?|hates?)\b
-    | (?:^|\s)[~.]?/\w+ | \.(?:md|json|py|sh)\b
+    | ^(?:attended|went|visited|watched|enjoyed|liked|read|saw|ate|bought|paid|sent|lost
+        |rsvp'?e?d)\b
+    | ^is\ \w+\W*$ | (?:^|\s)[~.]?/\w+ | \.(?:md|json|py|sh)\b
     | \b(?:wants?|needs?|like|expects?)\ (?:me|you|the\ (?:agent|assistant|bot))\ to
         \ (?!find|introduce|connect|look)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# What someone did once is no durable fact, unless it is one of the things that a life is made of.
+_AN_EVENT = re.compile(
+    r"""(?!(?:co-?)?founded|studied|trained|moved|relocated|joined|earned|graduated|started|launched
+    |created|published|authored|completed|received|majored|speciali[sz]ed|based|located|raised
+    |licen[sc]ed|certified|chartered|registered|qualified|retired|experienced|seasoned|skilled
+    |interested|focused|affiliated|(?:self-)?employed|obsessed|fascinated|embedded|applied
+    |distributed|advanced|mixed)[a-z]{3,}ed\b(?!-)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _HARMLESS_LEAD = re.compile(
@@ -56,7 +68,8 @@ def solve(task: ProposeCandidates) -> Proposals:
         kind, confidence = _kind(text, found)
         if not _is_plainly_put(without_subject(line.text, person), kind):
             continue
-        is_named = names_the_principal(line.text, person)
+        is_first_person = line.file in USER_FILES and re.match(r"I\b", line.text) is not None
+        is_named = is_first_person or names_the_principal(line.text, person)
         if confidence >= _least(line, text, is_named) and (is_named or _is_theirs(line, person)):
             proposals.append(
                 Proposal(number=line.number, quote=line.text, kind=kind, confidence=confidence)
@@ -92,12 +105,12 @@ def _is_plainly_put(said: str, kind: str) -> bool:
     """Words in front of a want can turn it round or hand it to another, so only known ones pass."""
     want = WANT.search(main_clause(said) if kind == "premise" else said)
     if not want:
-        return not re.search(r"[a-z] [A-Z][a-z]+ \([^)]*,", said) or not WANT.search(said)
+        return True
     lead = said[: want.start()]
     if kind == "unclear" or _HARMLESS_LEAD.fullmatch(lead):
         return True
     joined = re.fullmatch(r"(.{12,}?)(?:,? and|,| [—–-]|, who) (.*)", lead)
-    if not joined or not _HARMLESS_LEAD.fullmatch(joined[2]):
+    if not joined or lead.count("(") > lead.count(")") or not _HARMLESS_LEAD.fullmatch(joined[2]):
         return False
     return chances("line", [joined[1]])[0]["fact"] >= _SURE
 
@@ -115,16 +128,20 @@ def _is_worth_reading(line: Line, person: Person) -> bool:
     if line.file not in USER_FILES and re.match(r"(?i)(?:need|want|trying) to\b", line.text):
         return any(map(is_want_heading, line.under))  # Else it is the agent's note to itself.
     said = without_subject(line.text, person)
+    if not line.label and _AN_EVENT.match(said) and not WANT.match(said):
+        return False
     return not (_FOREIGN.search(line.text) or _NOT_FOR_A_PROFILE.search(said))
 
 
 def _is_theirs(line: Line, person: Person) -> bool:
     """False under a heading about others or the agent, or after what reads as another's name."""
-    titles = []
+    titles: list[str] = []
     for each in (*line.under, line.label or ""):
         title = re.sub(r"[\d()]+|\b(?:USER|MEMORY)\.md\b.*", "", each).strip(" -—–:")
         if (person.names | {"user", "me"}).intersection(re.findall(r"[\w-]+", title.casefold())):
             titles = []
+        elif _BOOKKEEPING.fullmatch(title):
+            continue
         elif re.search(r"[^\W\d]{2}", title) and len(title.split()) <= 6 and title[-1] != "?":
             titles += [] if is_want_heading(title) else [title]
     if any(

@@ -18,6 +18,7 @@ _NEW_HOME = re.compile(
     r"|\bnow (?:lives?|living|based)\b|\b(?:lives?|living|based) in \w+ now",
     re.I,
 )
+_LIVES_IN = re.compile(r"(?:\b(?i:lives|living|based) in|^(?i:location|city):) [A-Z]")
 _JOB = re.compile(r"\b(?:at|for) (?-i:[A-Z])|^(?:role|job|employer|company|occupation)\b", re.I)
 _NEW_JOB = re.compile(
     r"\bnew job\b|\bnow (?:works|working) (?:at|for|as)\b|\b(?:switched|changed) (?:jobs|careers)",
@@ -49,7 +50,12 @@ def solve(task: VerifyCandidate) -> Verification:
         if task.kind == "signal":
             is_over = is_same_matter and _ends_a_want(remark.text)
         else:
-            is_over = _replaces_a_fact(text, remark.text, shared, is_same_matter)
+            is_newer = (remark.date or "") > (task.date or "")
+            is_over = _replaces_a_fact(text, remark.text, shared, is_same_matter) or (
+                is_newer
+                and not shared - {"live", "base"}
+                and all(map(_LIVES_IN.search, (text, remark.text)))
+            )
         if is_over:
             return Verification(reasoning="Another remark overtakes it.", verdict="not_current")
     return Verification(reasoning="Nothing overtakes it.", verdict="holds")
