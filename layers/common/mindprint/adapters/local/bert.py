@@ -95,7 +95,7 @@ class Bert:
         states /= np.sqrt((states * states).mean(axis=-1, keepdims=True) + self._epsilon)
         states *= self._weights[f"{name}.LayerNorm.weight"]
         states += self._weights[f"{name}.LayerNorm.bias"]
-        return states
+        return np.asarray(states, dtype=np.float32)
 
 
 def _gelu(states: Vectors) -> Vectors:

@@ -23,23 +23,25 @@ _KEPT_BY_SIGNS = 0.8
 _SIGNS_OF_NIBBLE = np.array([[1 if n & bit else -1 for n in range(16)] for bit in (8, 4, 2, 1)])
 
 
-def _best_passage(field: str, step: str) -> str:
+def _best_passage(field: str, is_comparable: str, step: str) -> str:
     return f"""
     double similarity = 0;
-    if (params.size > 0 && doc['space'].value == params.space) {{
+    if (params.size > 0 && {is_comparable}) {{
       String q = params.question; int size = params.size; long best = Long.MIN_VALUE;
       BytesRef data = doc['{field}'].value; byte[] b = data.bytes;
-      for (int at = data.offset; at < data.offset + data.length; at += size) {{
+      for (int at = data.offset; at + size <= data.offset + data.length; at += size) {{
         long sum = 0;
         {step}
         if (sum > best) best = sum;
       }}
-      similarity = best * (double) params.scale;
+      if (best > Long.MIN_VALUE) similarity = best * (double) params.scale;
     }}"""
 
 
 _ROUGH = _best_passage(
     "signs",
+    # Reading every document's space is slow, and the exact pass does check it.
+    "true",
     f"""for (int i = 0; i < size; i++) {{
       int pair = b[at + i];
       sum += q.charAt(32 * i + (pair >> 4 & 15)) + q.charAt(32 * i + 16 + (pair & 15));
@@ -48,6 +50,7 @@ _ROUGH = _best_passage(
 )
 _EXACT = _best_passage(
     "vectors",
+    "doc['space'].value == params.space",
     f"""for (int i = 0; i < size; i += 2) {{
       sum += (b[at + i] << 8 | b[at + i + 1] & 255) * (q.charAt(i >> 1) - {_MIDDLE});
     }}""",
