@@ -12,7 +12,7 @@ from mindprint.errors import Unavailable
 from mindprint.faults import loggable
 from mindprint.lambdas.invocation import Event, Runtime
 
-# With the template's maxReceiveCount of 12, a message is tried for about 45 minutes.
+# With the template's maxReceiveCount of 12, a message is tried for about 40 minutes.
 _FIRST_PAUSE_SECONDS = 15
 _LONGEST_PAUSE_SECONDS = 300
 _log = logging.getLogger(__name__)
