@@ -64,7 +64,7 @@ def main() -> None:
     print(f"Bare handler, first reply   {bare_time:.2f} s")
     print(f"Retrieve, first full reply  {cold:.2f} s (the next takes {warm:.2f} s)")
     print(f"Ratio                       {cold / bare_time:.2f} (target: at most {TARGET})")
-    print(f"Less the warm call's time   {(cold - warm) / bare_time:.2f}")
+    print(f"Ratio of the fastest rounds {min(times['retrieve']) / min(times['bare']):.2f}")
 
 
 class _ColdStarts:
