@@ -12,6 +12,7 @@ from mindprint.access.caller import Scope
 from mindprint.adapters.dynamodb_store import DynamoDbStore
 from mindprint.entries.tasks import ExtractEntries
 from mindprint.errors import BadInput, Unavailable
+from mindprint.matching.thresholds import thresholds_for
 from mindprint.messages.records import Message
 from tests.support.builders import entry, message, mind_on
 from tests.support.relay import relaying
@@ -155,7 +156,9 @@ def test_a_retrieve_makes_three_dynamodb_calls_whatever_the_size(services, moto_
     with relaying(moto_url) as relay:
         store = DynamoDbStore("retrieve-calls", relay.url)
         store.create_table()
-        mind = mind_on(replace(services, store=store))
+        services = replace(services, store=store)
+        mind = mind_on(services)
+        thresholds_for(services)  # A process reads these once, and remembers them for a time.
         for size in (2, 110):
             notes = [message(f"Release {n} went out.", f"m{n}", "guest") for n in range(size)]
             mind.observe(notes, [entry(CACHE)])
