@@ -27,7 +27,9 @@ def _event(environ: WSGIEnvironment) -> Event:
     query = environ.get("QUERY_STRING", "")
     path = environ.get("REQUEST_URI", "").partition("?")[0] or quote(environ["PATH_INFO"])
     # One byte past the limit is enough for the route to refuse it.
-    body = environ["wsgi.input"].read(min(int(environ.get("CONTENT_LENGTH") or 0), MAX_CALL_BYTES + 1))
+    body = environ["wsgi.input"].read(
+        min(int(environ.get("CONTENT_LENGTH") or 0), MAX_CALL_BYTES + 1)
+    )
     return {
         "version": "2.0",
         "rawPath": path,

@@ -1,13 +1,10 @@
-"""What export and forgetting need to know about the nightly pass."""
+"""What forgetting needs to know about the nightly pass."""
 
 from dataclasses import dataclass
 
 from mindprint.services import Services
 from mindprint.signals.enrolment import withdraw
-from mindprint.signals.records import BUILTIN, Kind, Lease, Reading, Trace, VectorPage
-
-NOT_EXPORTED = frozenset({Lease.kind, Reading.kind, VectorPage.kind})
-"""Caches, and what belongs to one machine."""
+from mindprint.signals.records import BUILTIN, Kind, Trace
 
 
 @dataclass(frozen=True)
