@@ -9,7 +9,7 @@ demo: .venv/.runtime ## Learn from the bundled messages and show the result
 	@$(BIN)/mindprint demo
 
 test: .venv/.dev ## Run the tests
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 test-wheel: $(UV) ## Run the demo from a built wheel, outside the checkout
 	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \

@@ -194,6 +194,7 @@ def test_a_failure_of_dynamodb_gives_503_with_retry_after(stack):
 
 def test_a_retrieve_makes_as_many_dynamodb_calls_for_a_large_principal_as_for_a_small(stack):
     calls = []
+    stack.call("POST", "/retrieve", {"question": "Van?"})  # A cold start also reads the thresholds.
     for size in (2, 60):
         entries = [entry(f"Van rule w{n} x{n} y{n}.", f"e{n}") for n in range(size)]
         stack.call("POST", "/observe", {"entries": entries})

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -31,6 +32,8 @@ class CommandLine:
         with subprocess.Popen(
             self._command(arguments),
             stdout=subprocess.PIPE,
+            # A test run that was started in the background would pass on its deafness to Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             text=True,
             env=self._environment(environment),
         ) as process:
