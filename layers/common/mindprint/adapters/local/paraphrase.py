@@ -5,7 +5,7 @@ from the mapped file.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from threading import Lock
 
@@ -15,11 +15,12 @@ from tokenizers import Tokenizer
 
 from mindprint.adapters.local.hub import model_file
 from mindprint.adapters.local.safetensors import mapped
+from mindprint.adapters.local.transformer import Transformer
 from mindprint.ports.embedder import Vectors, normalised
 from mindprint.text.wording import script_of
 
 _MODEL = "sentence-transformers/all-mpnet-base-v2"
-_LAYERS, _HEADS, _HEAD_WIDTH = 12, 12, 64
+_LAYERS, _HEADS, _EPSILON = 12, 12, 1e-5
 _FIRST_POSITION = 2
 _LONGEST_TOKENS = 96
 # English takes about 1.1 of its word pieces for a word; Spanish and German take about 2.
@@ -28,8 +29,6 @@ _TEXTS_AT_ONCE = 8
 _MOST_REMEMBERED = 8192
 _remembered: dict[str, Vectors] = {}
 _running = Lock()
-
-Weights = Mapping[str, Vectors]
 
 
 def meanings(texts: Sequence[str]) -> Vectors:
@@ -56,7 +55,8 @@ def is_readable(text: str) -> bool:
 
 def _embed(texts: Sequence[str]) -> Vectors:
     """The texts run as one unpadded sequence. The bias keeps each from seeing the others."""
-    tokenizer, weights = _tokenizer(), _weights()
+    tokenizer, model = _tokenizer(), _model()
+    weights = model.weights
     tokens = [tokenizer.encode(text).ids for text in texts]
     owners = np.repeat(np.arange(len(texts)), [len(each) for each in tokens])
     places = np.concatenate([np.arange(len(each)) for each in tokens])
@@ -64,46 +64,20 @@ def _embed(texts: Sequence[str]) -> Vectors:
         weights["embeddings.word_embeddings.weight"][np.concatenate(tokens)]
         + weights["embeddings.position_embeddings.weight"][places + _FIRST_POSITION]
     )
-    states = _norm(weights, "embeddings.LayerNorm", states)
+    states = model.normed("embeddings", states)
     buckets = _buckets(places[None, :] - places[:, None])
     bias = weights["encoder.relative_attention_bias.weight"][buckets].transpose(2, 0, 1)
     bias = np.where(owners[:, None] == owners[None, :], bias, np.float32(-np.inf))
     for number in range(_LAYERS):
-        states = _layer(weights, f"encoder.layer.{number}", states, bias)
+        states = _layer(model, f"encoder.layer.{number}", states, bias)
     return normalised(np.array([states[owners == each].mean(axis=0) for each in range(len(texts))]))
 
 
-def _layer(weights: Weights, name: str, states: Vectors, bias: Vectors) -> Vectors:
-    query, key, value = (
-        _dense(weights, f"{name}.attention.attn.{part}", states)
-        .reshape(-1, _HEADS, _HEAD_WIDTH)
-        .transpose(1, 0, 2)
-        for part in "qkv"
-    )
-    scores = query @ key.transpose(0, 2, 1) / _HEAD_WIDTH**0.5 + bias
-    shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    shares /= shares.sum(axis=-1, keepdims=True)
-    attended = (shares @ value).transpose(1, 0, 2).reshape(states.shape)
-    states = states + _dense(weights, f"{name}.attention.attn.o", attended)
-    states = _norm(weights, f"{name}.attention.LayerNorm", states)
-    wide = _gelu(_dense(weights, f"{name}.intermediate.dense", states))
-    states = states + _dense(weights, f"{name}.output.dense", wide)
-    return _norm(weights, f"{name}.output.LayerNorm", states)
-
-
-def _dense(weights: Weights, name: str, states: Vectors) -> Vectors:
-    return states @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
-
-
-def _norm(weights: Weights, name: str, states: Vectors) -> Vectors:
-    centred = states - states.mean(axis=-1, keepdims=True)
-    scaled: Vectors = centred / np.sqrt((centred * centred).mean(axis=-1, keepdims=True) + 1e-5)
-    return scaled * weights[f"{name}.weight"] + weights[f"{name}.bias"]
-
-
-def _gelu(x: Vectors) -> Vectors:
-    """By its tanh approximation, since numpy has no erf."""
-    return np.asarray(0.5 * x * (1 + np.tanh(0.7978846 * (x + 0.044715 * x * x * x))))
+def _layer(model: Transformer, name: str, states: Vectors, bias: Vectors) -> Vectors:
+    attention = f"{name}.attention"
+    attended = model.attended([f"{attention}.attn.{part}" for part in "qkv"], states, bias)
+    states = model.normed(attention, states + model.dense(f"{attention}.attn.o", attended))
+    return model.fed_forward(name, states)
 
 
 def _buckets(offsets: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -122,5 +96,5 @@ def _tokenizer() -> Tokenizer:
 
 
 @cache
-def _weights() -> Weights:
-    return mapped(model_file(_MODEL, "model.safetensors"))
+def _model() -> Transformer:
+    return Transformer(mapped(model_file(_MODEL, "model.safetensors")), _HEADS, _EPSILON)
