@@ -220,6 +220,23 @@ def test_a_worker_finishes_what_a_call_had_no_time_for(services, mind):
     assert services.records("me").first(Erasure) is None
 
 
+def test_the_counts_are_whole_when_a_worker_gets_there_first(services, mind):
+    class Overtaken:
+        """A store whose every commit is followed at once by a worker's run."""
+
+        get, scan = services.store.get, services.store.scan
+
+        def commit(self, writes):
+            services.store.commit(writes)
+            work(services, "me")
+
+    mind.observe(CHAT)
+
+    reply = mind_on(replace(services, store=Overtaken())).forget(conversation_id="a")
+
+    assert (reply.messages, reply.entries, reply.warnings) == (1, 1, [])
+
+
 def test_forgetting_needs_no_model(services, mind, engine):
     class Down:
         name = services.embedder.name

@@ -13,7 +13,7 @@ from mindprint.erasure.records import Erasure
 from mindprint.erasure.selective import forget_entry, forget_messages
 from mindprint.errors import Unavailable
 from mindprint.jobs import waiting
-from mindprint.jobs.records import Lesson
+from mindprint.jobs.records import Job, Lesson
 from mindprint.knowledge.revision import Knowledge, revise
 from mindprint.learning.lesson import learn_next_window
 from mindprint.patterns.merge.history import scrub_merge_history
@@ -55,7 +55,8 @@ def forget(services: Services, principal: str, request: Erasure) -> Outcome:
         for lesson in records.all(Lesson, f"{REBUILDING}/"):
             learn_next_window(services, principal, lesson.id)
     waiting.wake(services, principal)
-    return Outcome(True, erasure.counts)
+    receipt = records.get(Job, erasure.id)
+    return Outcome(True, receipt.counts if receipt else erasure.counts)
 
 
 def advance_erasure(services: Services, principal: str) -> bool:
@@ -100,4 +101,6 @@ def _clear_up(services: Services, principal: str, erasure: Erasure) -> None:
     for adapter in (services.store, services.index):
         if scrub := getattr(adapter, "scrub", None):
             scrub()
-    records.commit(records.delete(erasure))
+    # Whoever takes this last step need not be the caller, who reads the counts from here.
+    receipt = Job(id=erasure.id, received_at=services.clock(), counts=erasure.counts)
+    records.commit(records.delete(erasure), records.overwrite(receipt))
