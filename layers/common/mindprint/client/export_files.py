@@ -14,6 +14,7 @@ from pydantic import BaseModel
 
 from mindprint.api.paging import PageRequest
 from mindprint.api.routes.portability import EXPORT, MAX_PART_RECORDS, RESTORE, RestoreRequest
+from mindprint.batching import batches
 from mindprint.client.backend import Backend
 from mindprint.errors import BadInput, MindprintError, Stale
 from mindprint.portability.archive import FORMAT, VERSION, Exported, chained, check_version
@@ -131,14 +132,9 @@ def _found(path: Path, place: str) -> Iterator[object]:
 
 
 def _parts(records: Iterator[Exported]) -> Iterator[list[Exported]]:
-    part: list[Exported] = []
-    size = 0
-    for each in records:
-        length = len(each.model_dump_json().encode())
-        if part and (len(part) == MAX_PART_RECORDS or size + length > _PART_BYTES):
-            yield part
-            part, size = [], 0
-        part.append(each)
-        size += length
-    if part:
-        yield part
+    return batches(
+        records,
+        lambda each: len(each.model_dump_json().encode()),
+        most_items=MAX_PART_RECORDS,
+        most_size=_PART_BYTES,
+    )

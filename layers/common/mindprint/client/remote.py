@@ -12,6 +12,7 @@ import httpx2
 from mindprint import errors
 from mindprint.api.operation import Operation, Q, R
 from mindprint.api.routes.observe import JOB, OBSERVE, JobRequest, ObserveRequest
+from mindprint.batching import batches
 from mindprint.client.backend import Progress, added_up
 from mindprint.jobs.status import JobView
 from mindprint.messages.inputs import MAX_CALL_BYTES, MAX_CALL_ITEMS, EntryIn, MessageIn
@@ -121,13 +122,11 @@ class RemoteBackend:
 
 
 def _calls(items: Iterable[MessageIn | EntryIn]) -> Iterator[list[MessageIn | EntryIn]]:
-    batch: list[MessageIn | EntryIn] = []
-    size = 0
-    for item in items:
-        length = len(item.model_dump_json().encode())
-        if len(batch) == MAX_CALL_ITEMS or size + length > MAX_CALL_BYTES - _ROOM_FOR_ENVELOPE:
-            yield batch
-            batch, size = [], 0
-        batch.append(item)
-        size += length
-    yield batch
+    """At least one, so that even an empty input has a job."""
+    found = batches(
+        items,
+        lambda item: len(item.model_dump_json().encode()),
+        most_items=MAX_CALL_ITEMS,
+        most_size=MAX_CALL_BYTES - _ROOM_FOR_ENVELOPE,
+    )
+    return chain([next(found, [])], found)

@@ -12,6 +12,7 @@ from itertools import count
 from typing import TypeVar
 
 from mindprint.access.principals import listing
+from mindprint.batching import batches
 from mindprint.errors import Conflict, Stale, Unavailable
 from mindprint.jobs import waiting
 from mindprint.jobs.records import Chunk, Job, Unfiled
@@ -114,14 +115,8 @@ class _Staging:
 
 
 def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    batch: list[Item] = []
-    size = 0
-    for item in items:
-        length = len(item.text if isinstance(item, MessageIn) else item.model_dump_json())
-        if batch and (len(batch) == CHUNK_ITEMS or size + length > _CHUNK_CHARACTERS):
-            yield batch
-            batch, size = [], 0
-        batch.append(item)
-        size += length
-    if batch:
-        yield batch
+    return batches(items, _characters, most_items=CHUNK_ITEMS, most_size=_CHUNK_CHARACTERS)
+
+
+def _characters(item: MessageIn | EntryIn) -> int:
+    return len(item.text if isinstance(item, MessageIn) else item.model_dump_json())
