@@ -163,6 +163,7 @@ def test_with_no_network_and_no_cached_model_the_error_says_what_to_do(cli, tmp_
         ("I prefer remote work.", "Working from home suits me.", "same"),
         ("We won't offer a free tier.", "We should offer a free tier.", "contradiction"),
         ("Use MongoDB for billing.", "Use Postgres for billing.", "contradiction"),
+        ("Let's rent one for three months instead.", "Lease the van month to month.", "unrelated"),
         ("I like hiking.", "I like swimming.", "unrelated"),
         (
             "We should write tests for the parser.",

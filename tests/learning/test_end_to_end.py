@@ -41,6 +41,7 @@ def test_the_demo_learns_and_answers_and_touches_nothing_of_the_users(cli, home,
     shown = cli.json("demo")
 
     assert len(shown["patterns"]) >= 3
+    assert shown["job"]["counts"]["superseded"] == 0
     assert [each["answer"]["basis"] for each in shown["exchanges"]] == [
         "entry",
         "pattern",

@@ -19,9 +19,8 @@ _SURE = 0.9
 _SAME_TOPIC, _SAME_MATTER = 0.5, 0.7
 _QUALIFIER = re.compile(r"\b(?:for|when|during|in|on|at|with|if)((?: [\w'-]+){1,3})", re.IGNORECASE)
 _DENIES = cue("n't, not, no, never, stop")
-_TURNS = cue(
-    r"changed (?:my|our) mind, any ?more, from now on, instead, back to, switch\w*, after all"
-)
+_RECANTS = cue("changed (?:my|our) mind, any ?more, from now on, after all")
+_REPLACES = cue(r"instead, back to, switch\w*")
 # One can do these to many things at once, so another object is no change of mind.
 _ADDS = cue(inflected("add like love enjoy hire buy write make include learn support test"))
 
@@ -46,13 +45,15 @@ def solve(task: JudgeEntry) -> EntryVerdict:
 
 def _is_reversal(known: str, new: str, cosine: float, contradiction: list[float]) -> bool:
     weaker, stronger = contradiction
+    is_one_matter = cosine >= _SAME_MATTER or _shares_most(known, new)
     if bool(_DENIES.search(known)) != bool(_DENIES.search(new)):
         differing = set(terms(_DENIES.sub("", known))) ^ set(terms(_DENIES.sub("", new)))
         # A bare denial needs no second direction: "We won't offer it", "We should offer it".
-        if stronger >= _SURE and len(differing) <= 1:
+        is_bare_denial = stronger >= _SURE and len(differing) <= 1
+        if is_bare_denial or (weaker >= _SURE and is_one_matter):
             return True
-        return weaker >= _SURE and (cosine >= _SAME_MATTER or _shares_most(known, new))
-    if _TURNS.search(known) or _TURNS.search(new):
+    both = f"{known} {new}"
+    if _RECANTS.search(both) or (_REPLACES.search(both) and is_one_matter):
         return weaker >= _SURE
     verbs = [terms(" ".join(_ADDS.findall(each))) for each in (known, new)]
     return weaker >= _SURE and cosine >= _SAME_MATTER and not set(verbs[0]) & set(verbs[1])
