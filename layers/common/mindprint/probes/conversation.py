@@ -1,7 +1,10 @@
 """The one way into a conversation: works out what a request asks for, and carries it out."""
 
+from contextlib import suppress
+from functools import partial
+
 from mindprint.access.caller import Caller
-from mindprint.errors import NotFound
+from mindprint.errors import NotFound, Stale
 from mindprint.ports.engine import Engine, RememberingEngine
 from mindprint.probes import rounds, sessions
 from mindprint.probes.declarations import ConversationRequest
@@ -17,7 +20,12 @@ def converse(services: Services, caller: Caller, request: ConversationRequest) -
     engine = RememberingEngine(services.engine)
     if request.response is None:
         deliver_overdue(services, caller.principal)
-    return retrying(lambda: _attempt(services, caller, engine, request))
+    attempt = partial(_attempt, services, caller, engine, request)
+    # Reads on both sides of another caller's commit make a repeated answer look stale. That commit
+    # has landed by now, so a second look tells the two apart.
+    with suppress(Stale):
+        return retrying(attempt)
+    return retrying(attempt)
 
 
 def _attempt(
