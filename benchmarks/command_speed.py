@@ -21,8 +21,7 @@ from mindprint.errors import MindprintError
 
 _MINDPRINT = [sys.executable, "-m", "mindprint.cli"]
 _TRIVIAL = "import typer\n\ndef main(name: str): ...\n\ntyper.run(main)"
-_RUNS, _CLIENTS, _IMPORTED = 15, 16, 100
-_PAUSE_SECONDS = 0.25
+_RUNS, _CLIENTS = 15, 16
 
 
 def main() -> None:
@@ -51,9 +50,7 @@ def serve_during_an_import(sample: Sample) -> None:
 
         def ask(first: int) -> list[float]:
             mind, times = Mindprint(url=url, api_key=key), []
-            for case in takewhile(
-                lambda _: not done.wait(_PAUSE_SECONDS), cycle(sample.cases[first:])
-            ):
+            for case in takewhile(lambda _: not done.is_set(), cycle(sample.cases[first:])):
                 try:
                     times.append(milliseconds(mind.retrieve, case.question))
                 except MindprintError as error:
@@ -63,7 +60,7 @@ def serve_during_an_import(sample: Sample) -> None:
         clients, start = [pool.submit(ask, n) for n in range(_CLIENTS)], time.monotonic()
         try:
             me = sample.messages[0].speaker
-            job = Mindprint(url=url, api_key=key).observe(sample.messages[:_IMPORTED], me=me)
+            job = Mindprint(url=url, api_key=key).observe(sample.messages, me=me)
         finally:
             done.set()
         times = [each for client in clients for each in client.result()]
