@@ -10,6 +10,7 @@ Run it in an environment of its own, with torch, transformers, onnx and onnxscri
 """
 
 import io
+import re
 from pathlib import Path
 
 import onnx
@@ -18,6 +19,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 MODEL = "cross-encoder/nli-deberta-v3-small"
 TARGET = Path(__file__).parents[1] / "layers/common/mindprint/adapters/local/entailment.onnx"
+ADAPTED = re.compile(r"model\.deberta\.(encoder\.layer\..*(?:value_proj|dense))\.weight")
 CHECK = ("We keep the old API because people rely on it.", "We remove the old API.")
 
 
@@ -74,11 +76,41 @@ def expose_states(graph: onnx.ModelProto) -> None:
     graph.graph.output.append(states)
 
 
+def add_adapter_inputs(graph: onnx.ModelProto) -> None:
+    """So that one session, with one copy of the weights, runs with an adapter and without."""
+    layer_of = {
+        node.output[0]: found[1]
+        for node in graph.graph.node
+        if node.op_type == "Transpose" and (found := ADAPTED.fullmatch(node.input[0]))
+    }
+    make, nodes = onnx.helper.make_node, []
+    for node in graph.graph.node:
+        if node.op_type != "MatMul" or not (layer := layer_of.get(node.input[1])):
+            nodes.append(node)
+            continue
+        down, up, plain, narrow, change = (
+            f"{layer}.{part}" for part in ("down", "up", "plain", "narrow", "change")
+        )
+        nodes += [
+            make("MatMul", node.input, [plain]),
+            make("MatMul", [node.input[0], down], [narrow]),
+            make("MatMul", [narrow, up], [change]),
+            make("Add", [plain, change], node.output),
+        ]
+        graph.graph.input.extend(
+            onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, [None, None])
+            for name in (down, up)
+        )
+    graph.graph.ClearField("node")
+    graph.graph.node.extend(nodes)
+
+
 def main() -> None:
     model = AutoModelForSequenceClassification.from_pretrained(MODEL).eval()
     graph = export(model)
     strip(graph, {name for name, _ in model.named_parameters()})
     expose_states(graph)
+    add_adapter_inputs(graph)
     TARGET.write_bytes(graph.SerializeToString())
     with torch.no_grad():
         logits = model(**AutoTokenizer.from_pretrained(MODEL)(*CHECK, return_tensors="pt")).logits

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from mindprint.adapters.local.engine import LocalEngine
+from mindprint.adapters.local.entailment import logits, stance_scores
 from mindprint.adapters.local.lifting.composed import Move
 from mindprint.adapters.local.lifting.considerations import CONSIDERATIONS
-from mindprint.adapters.local.paraphrase import meanings
+from mindprint.adapters.local.mpnet import meanings
 from mindprint.adapters.local.subjects import with_subject
 from mindprint.matching.labelled import labelled_moves, labelled_tics
 from mindprint.patterns.tasks import ClassifyMove, JudgeStance, RefineTemplate
@@ -67,9 +68,17 @@ def test_moves_in_another_language_are_kept_and_never_joined_by_guess(pair):
     assert run(ClassifyMove(observation=pair[0])).kind == "move"
 
 
-def test_paraphrase_model_gives_the_published_vector_whatever_it_is_batched_with():
-    vector = meanings(["Something longer comes before it.", "This is an example sentence"])[1]
-    np.testing.assert_allclose(vector[:3], [0.0225, -0.0783, -0.0230], atol=3e-4)
+def test_adapted_model_gives_what_torch_gives_whatever_it_is_batched_with():
+    texts = ["Something longer comes before it.", "This is an example sentence"]
+    np.testing.assert_allclose(
+        meanings("moves", texts)[1, :3], [0.0503, -0.0138, 0.0102], atol=3e-4
+    )
+
+
+def test_entailment_model_gives_what_torch_gives_with_its_adapter_and_without():
+    pair = [("We keep the old API because people rely on it.", "We remove the old API.")]
+    np.testing.assert_allclose(stance_scores(pair)[0], [-1.7807, 2.9645, -1.4819], atol=2e-3)
+    np.testing.assert_allclose(logits(pair)[0], [6.3366, -3.0528, -3.1749], atol=2e-3)
 
 
 @pytest.mark.parametrize(

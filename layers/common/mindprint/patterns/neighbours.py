@@ -21,7 +21,7 @@ class Shortlist(Protocol):
 
     @property
     def is_decisive(self) -> bool:
-        """Whether its order is good enough to move an observation from one pattern to another."""
+        """Whether its order overrules the embedder's threshold, and may move an observation."""
 
     def order(self, move: Move, candidates: Sequence[Move]) -> list[int]:
         """Places in `candidates`, the likeliest first."""
@@ -47,7 +47,7 @@ def neighbours_of(
     found = [
         Neighbour(pattern, similarity >= limits.close)
         for pattern, similarity in nearest
-        if similarity >= limits.neighbour and is_eligible(pattern)
+        if (shortlist.is_decisive or similarity >= limits.neighbour) and is_eligible(pattern)
     ]
     order = shortlist.order(move, [move_of(each.pattern) for each in found])
     return [found[place] for place in order[:NEAREST_JUDGED]]

@@ -16,10 +16,11 @@ from mindprint.adapters.local.move_model import (
     LEAST_LIKENESS,
     OPPOSING,
     UNRELATED,
-    move_model,
-    reading,
+    places,
+    stance_odds,
+    style_odds,
 )
-from mindprint.adapters.local.paraphrase import is_readable
+from mindprint.adapters.local.mpnet import is_readable
 from mindprint.patterns.tasks import Move
 from mindprint.ports.embedder import Vectors
 
@@ -28,7 +29,7 @@ _UNREAD = -3.0
 # By all-MiniLM-L6-v2. Ruling out the rest spares an import of raw messages the larger model.
 _NEAREST_TO_COMPOSED = 0.6
 # In log odds. Talking about risk in poker slang is no observation of a move about risk.
-_PLAINLY_STYLE = 1.0
+_PLAINLY_STYLE = 0.0
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Comparison:
 
 def is_plainly_style(text: str) -> bool:
     is_described = not is_composed(text) and is_readable(text)
-    return is_described and move_model().style_odds(text) > _PLAINLY_STYLE
+    return is_described and style_odds(text) > _PLAINLY_STYLE
 
 
 def likeness(known: Move, new: Move) -> float:
@@ -63,8 +64,7 @@ def compare(known: Move, new: Move) -> Comparison:
     cosines = _cosines(known, new)
     related, opposed = np.full(cosines.shape, _UNREAD), []
     for row, column in np.argwhere(cosines >= LEAST_LIKENESS):
-        read = reading(_texts(known)[row], _texts(new)[column])
-        odds = move_model().odds(cosines[row, column], read)
+        odds = stance_odds(_texts(known)[row], _texts(new)[column], cosines[row, column])
         related[row, column] = np.logaddexp(odds[ALIGNED], odds[OPPOSING]) - odds[UNRELATED]
         is_like_for_like = (row < len(known.wordings)) == (column < len(new.wordings))
         opposed.append((odds[OPPOSING] - odds[ALIGNED]) * (1 if is_like_for_like else -1))
@@ -76,7 +76,7 @@ def _texts(move: Move) -> list[str]:
 
 
 def _cosines(known: Move, new: Move) -> Vectors:
-    return move_model().places(_texts(known)) @ move_model().places(_texts(new)).T
+    return places(_texts(known)) @ places(_texts(new)).T
 
 
 @lru_cache(maxsize=1024)

@@ -14,14 +14,15 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
+from mindprint.adapters.local.adapter_weights import adapter_weights, head_scores
 from mindprint.adapters.local.hub import model_file
 from mindprint.adapters.local.runtime import batches, session_options
 from mindprint.adapters.local.safetensors import mapped
-from mindprint.ports.embedder import Vectors
+from mindprint.ports.embedder import Vectors, normalised
 
 CONTRADICTION, ENTAILMENT, NEUTRAL = range(3)
 
-_MODEL = "cross-encoder/nli-deberta-v3-small"
+MODEL = "cross-encoder/nli-deberta-v3-small"
 _WORD_EMBEDDINGS = "deberta.embeddings.word_embeddings.weight"
 _LONGEST_TOKENS = 256
 _loading = Lock()
@@ -36,24 +37,25 @@ class _Loaded:
 
 def logits(pairs: Sequence[tuple[str, str]]) -> Vectors:
     """One row for each (premise, hypothesis): contradiction, entailment, neutral."""
-    return _run(pairs)[0]
+    return _run(pairs, is_adapted=False)[0]
 
 
-def mean_states(pairs: Sequence[tuple[str, str]]) -> Vectors:
-    """One row for each pair: the last layer, averaged over its tokens.
+def stance_scores(pairs: Sequence[tuple[str, str]]) -> Vectors:
+    """One row for each pair of moves: aligned, opposing, unrelated.
 
-    The logits call two unrelated moves a contradiction as readily as two opposites. These do not.
+    Without its adapter, the model calls unrelated moves a contradiction as readily as opposites.
     """
-    return _run(pairs)[1]
+    return head_scores("stances", normalised(_run(pairs, is_adapted=True)[1]))
 
 
-def _run(pairs: Sequence[tuple[str, str]]) -> tuple[Vectors, Vectors]:
+def _run(pairs: Sequence[tuple[str, str]], *, is_adapted: bool) -> tuple[Vectors, Vectors]:
+    """The logits, and the last layer averaged over its tokens."""
     with _loading:
         model = _load()
     rows = np.zeros((len(pairs), 3), dtype=np.float32)
     means = np.zeros((len(pairs), model.word_embeddings.shape[1]), dtype=np.float32)
     for places, tokens, mask in batches([model.tokenizer.encode(*pair) for pair in pairs]):
-        inputs = {"embeddings": model.word_embeddings[tokens], "mask": mask}
+        inputs = {"embeddings": model.word_embeddings[tokens], "mask": mask, **_adapter(is_adapted)}
         rows[places], states = model.session.run(["logits", "states"], inputs)
         shares = (mask / mask.sum(axis=1, keepdims=True)).astype(np.float32)
         means[places] = np.einsum("btd,bt->bd", states, shares)
@@ -67,11 +69,17 @@ def probabilities(pairs: Sequence[tuple[str, str]]) -> Vectors:
 
 
 @cache
+def _adapter(is_on: bool) -> dict[str, Vectors]:
+    weights = adapter_weights("stances")
+    return {name: each * is_on for name, each in weights.items() if name != "head"}
+
+
+@cache
 def _load() -> _Loaded:
-    tokenizer = Tokenizer.from_file(str(model_file(_MODEL, "tokenizer.json")))
+    tokenizer = Tokenizer.from_file(str(model_file(MODEL, "tokenizer.json")))
     tokenizer.no_padding()
     tokenizer.enable_truncation(_LONGEST_TOKENS)
-    weights = mapped(model_file(_MODEL, "model.safetensors"))
+    weights = mapped(model_file(MODEL, "model.safetensors"))
     word_embeddings = weights.pop(_WORD_EMBEDDINGS)
     values = [onnxruntime.OrtValue.ortvalue_from_numpy(each) for each in weights.values()]
     options = session_options()

@@ -17,7 +17,11 @@ class Transformer:
     epsilon: float
 
     def dense(self, name: str, states: Vectors) -> Vectors:
-        flat = states.reshape(-1, states.shape[-1]) @ self.weights[f"{name}.weight"].T
+        """With its low-rank adapter, if it has one."""
+        rows = states.reshape(-1, states.shape[-1])
+        flat = rows @ self.weights[f"{name}.weight"].T
+        if f"{name}.down" in self.weights:
+            flat += rows @ self.weights[f"{name}.down"] @ self.weights[f"{name}.up"]
         flat += self.weights[f"{name}.bias"]
         return flat.reshape(*states.shape[:-1], -1)
 

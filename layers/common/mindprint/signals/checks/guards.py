@@ -8,7 +8,7 @@ from mindprint.signals.checks.own_wording import is_vague, own_wording, subject_
 from mindprint.signals.checks.reasons import Reason
 from mindprint.signals.checks.sensitive import holds_credential, is_sensitive
 from mindprint.signals.reading.claims import Claim
-from mindprint.signals.reading.dates import days_meant, has_ended, is_overdue
+from mindprint.signals.reading.dates import MONTH, days_meant, has_ended, is_overdue
 from mindprint.signals.reading.layout import Authority
 from mindprint.text.terms import terms
 
@@ -61,6 +61,7 @@ def refusal(claim: Claim, is_about_another: bool, today: date) -> Reason | None:
         return Reason.NEGATED
     if (
         claim.struck
+        or _was_under_way(claim, today)
         or (phrasing.PAST.search(main) and " turned " not in main)
         or phrasing.ENDED.search(claim.sentence)
         or _is_called_off(claim, phrasing.ENDED)
@@ -122,6 +123,13 @@ def remark_on(claim: Claim) -> str:
     """The sentence after it, if that is about it and says nothing of its own."""
     first = _SENTENCE_END.split(claim.after.lstrip(";,.— "))[0]
     return first if _is_a_remark(first) else ""
+
+
+def _was_under_way(claim: Claim, today: date) -> bool:
+    """As in a timeline's "March: building a notetaker", read in June."""
+    is_a_month = re.fullmatch(MONTH, claim.label, re.IGNORECASE)
+    is_over = is_a_month and has_ended(f"until {claim.label}", claim.written, today)
+    return bool(is_over and re.match(r"\w+ing\b", claim.sentence))
 
 
 def _is_called_off(claim: Claim, cue: re.Pattern[str]) -> bool:

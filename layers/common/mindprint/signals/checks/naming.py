@@ -41,13 +41,23 @@ _NAME_LABEL = re.compile(
     re.IGNORECASE,
 )
 SELF_NAMING = re.compile(
-    r"(?i:^(?:hi, |hello, )?(?:(?:my |her |his |(?:the )?user's )?name(?: is|'s)|goes by|call me"
+    r"(?i:^(?:hi, |hello, )?(?:(?:my |her |his |(?:the )?user's )?name(?: is|'s)|goes by"
+    r"|(?:you can |just |please )?call (?:me|her|him|them)"
     r"|(?:(?:the )?user|my human) is(?: named| called)?|(?:you are|i am|i'm) (?:helping|assisting)"
     r"|(?P<first_person>i'm|i am|this is))) "
     rf"{NAME}(?=$|[,.(;]| \(| and| [—–-])"
 )
 _INTRODUCTION = re.compile(
-    rf"(?=\S+ [A-Z]){NAME}(?: \((?:s?he|they)/|, \d| [a-z]+ed |(?<![^s]s) [a-z]+s (?:an?|the) )"
+    rf"(?=\S+ [A-Z]){NAME}(?: \((?:s?he|they)/|, \d| [a-z]+ed |(?<![^s]s) [a-z]+s (?:an?|the|as) )"
+)
+# How a profile's first words give a name, with or without capitals.
+_GREETING = re.compile(
+    r"(?i:\b(?:i'?m|i am|this is|it's|name\s?[-–=]|goes by|known as|aka)) ([^\W\d_]+)"
+    r"|([^\W\d_]+) here\b"
+)
+_HEADLINE = re.compile(rf"{NAME}(?:$|[,.:;]| [|·(—–-])")
+_MARKED_AS_THEM = re.compile(
+    rf"{NAME}\W+(?i:(?:the |my )?(?:user|human|principal))\W*$",
 )
 _TITLE_WORDS = frozenset(
     """user memory memories profile about your human me notes long-term long term the my who context
@@ -77,7 +87,10 @@ def find_person(pages: Sequence[Page]) -> Person:
         _stated(profile)
         or _titled(pages, claims)
         or _stated([claim for claim in claims[len(profile) :][:3] if claim.sentence[:2] != "I "])
+        or _marked(claims)
+        or _greeted(profile, claims)
         or _spoken_of(profile, claims)
+        or _headline(profile)
     )
     words = re.findall(r"[^\W\d_][\w'-]*", " ".join(names).casefold())
     return Person(frozenset(words) - _NOT_IN_A_NAME)
@@ -113,6 +126,38 @@ def _titled(pages: Sequence[Page], claims: Sequence[Claim]) -> list[str]:
         if is_full or (is_used and (page.path in USER_FILES or len(words) > len(name))):
             return name
     return []
+
+
+def _marked(claims: Sequence[Claim]) -> list[str]:
+    """As in the heading "Ana (the user)", or "My human." under the heading "Ana"."""
+    for claim in claims:
+        for heading in claim.above[-1:]:
+            if found := _MARKED_AS_THEM.match(heading) or _MARKED_AS_THEM.match(
+                f"{heading}: {claim.sentence}"
+            ):
+                return [] if _NOT_A_NAME.match(heading) else [found["name"]]
+    return []
+
+
+def _greeted(profile: Sequence[Claim], claims: Sequence[Claim]) -> list[str]:
+    """A word of the profile's opening, if it stands as a name would and later opens a sentence."""
+    opening = profile[0].labelled if profile else ""
+    given = [first or second for first, second in _GREETING.findall(opening)]
+    names = [*_headline(profile), *given]
+    subjects = {re.split(r"[ ']", claim.sentence)[0].casefold() for claim in claims[1:]}
+    used = [
+        name
+        for name in names
+        if name.split()[0].casefold() in subjects and not _NOT_A_NAME.match(name.title())
+    ]
+    return [*_headline(profile), *used] if used else []
+
+
+def _headline(profile: Sequence[Claim]) -> list[str]:
+    """As in "Ana Ruiz, welder"."""
+    found = _HEADLINE.match(profile[0].labelled) if profile else None
+    is_full = found and " " in found["name"] and not _NOT_A_NAME.match(found["name"])
+    return [found["name"]] if found and is_full else []
 
 
 def _spoken_of(profile: Sequence[Claim], claims: Sequence[Claim]) -> list[str]:

@@ -18,7 +18,9 @@ _EMPTY_LABEL = re.compile(
     re.IGNORECASE,
 )
 _WANT_HEADING = re.compile(
-    r"\b(?:goals?|asks?|wish ?list|intents?|signals?|intros?|requests?)\b|^after$", re.I
+    r"\b(?:goals?|asks?(?! \w+ about)|wish ?list|intents?|signals?|intros?|requests?|wtb"
+    r"|to (?:find|meet|hire))\b|^(?:after|hunting)$",
+    re.IGNORECASE,
 )
 _HAS_A_VERB = re.compile(rf"(?i)\b(?:{VERB}|i|based)\b")
 _FRAGMENT_WORDS = 4
@@ -42,7 +44,8 @@ _SAYS_NOTHING = frozenset(
         side space area direction chapter step own life time while village event week month year
         branch expand broaden horizons circle social put myself herself himself am m d user
         currently
-        also actively says said mentioned goal intros introductions vibe energy sort"""
+        also active actively ask asks says said mentioned goal
+        intros introductions vibe energy sort"""
     )
 )
 _INDEFINITE = re.compile(

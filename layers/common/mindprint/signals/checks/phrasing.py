@@ -32,11 +32,11 @@ NEGATION = _words(
 )
 PAST = _words(
     r"""was(?!\ (?:born|raised|awarded|trained))|were|had|used\ to|previous(?:ly)?|former(?:ly)?
-    |once|earlier
-    | wanted(?!:)|needed(?=\ (?:an?|to|some|help))|looked|sought|hoped|searched|tried
+    |(?<!than\ )once|earlier
+    | (?<!help\ )wanted(?!:)|needed(?=\ (?:an?|to|some|help))|looked|sought|hoped|searched|tried
     |originally(?!\ from)
     | (?<!has\ )(?<!ve\ )(?:worked|lived|spent)|considered|before\ that|back\ (?:in|when)
-    |at\ one\ point|ago|ex(?=-\w)-\w+
+    |at\ one\ point|ago|(?<!for\ )(?<!with\ )ex-\w+
     | last\ (?:year|month|spring|summer|autumn|fall|winter)"""
 )
 ENDED = _words(
@@ -54,7 +54,7 @@ FULFILLED = _words(
     r"""found|filled|hired|signed|resolved|sorted|solved|fulfilled|done|completed|finished|closed
     | all\ set|taken\ care\ of|settled|secured|landed|booked|accepted|got\ (?:one|it|an?|the)
     | came\ on\ board|joined|joining\ as|brought\ on|agreed\ to|covered|is\ over|bought|chose
-    |picked|went\ with|lined\ up|wrapped\ up|onboarded"""
+    |picked|went\ with|lined\ up|wrapped\ up|onboarded|passed"""
 )
 CHANGED = _words(
     r"moved|relocated|switched|left|new\ (?:job|role)|now|started\ (?:at|as)|joined|correction"

@@ -49,8 +49,8 @@ _TOPIC = re.compile(
     | co?eliac|lupus|long\ covid|endometriosis|dyslexi\w+|dementia|alzheimer'?s|parkinson'?s|ibs
     |pcos
     | chronic|disorder|syndrome|disease|illness|diagnosis|symptoms?|disabilit\w+|disabled|injur\w+
-    | medications?|meds|prescri\w+|insulin|antidepressants?|ssris?|sertraline|adderall|surgery
-    |therapy
+    | medications?|meds|prescri\w+(?![\ -](?:fire|burn))|insulin|antidepressants?|ssris?
+    | sertraline|adderall|surgery|therapy
     | ivf|fertility|pregnancy|abortion|addict\w+|alcoholi\w+|sobriety|mental\ health|blood\ pressure
     | (?:back|knee|neck|hip|shoulder)\ pain|allerg\w+|debts?|loans?|mortgage|bankruptcy|divorce
     |custody
@@ -81,7 +81,7 @@ _AMOUNT = re.compile(
 _HEADING = re.compile(
     r"""(?:(?:personal|my|mental)\ )?
     (?:health|medical|medications?|conditions?|allergies|diet(?:ary)?|therapy|money
-    |financ(?:es|ial)|banking
+    |financ(?:es|ial)|bank(?:ing)?
     |income
       |salary|credentials?|passwords?|accounts?|keys|legal|religion|faith|politics|sexuality|dating
       |relationships?\ status|address|birthday|dob|phone|e-?mail)

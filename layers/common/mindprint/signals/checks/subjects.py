@@ -5,6 +5,7 @@ import re
 from mindprint.signals.checks.naming import NAME, THE_USER, VERB, Person, named_subject
 from mindprint.signals.checks.phrasing import WANT
 from mindprint.signals.reading.claims import Claim, Page
+from mindprint.signals.reading.dates import MONTH
 from mindprint.signals.reading.layout import USER_FILES
 
 _FLAGS = re.IGNORECASE | re.VERBOSE
@@ -19,7 +20,8 @@ _THEIR_OWN = r"""(?:work|research|job|role|title|career|background|focus|experti
     | goals?|aim|priority|ask|need|hope|plan|mission|interests?|passion|hobby|hobbies|skills?|stack
     | company|start-?up|business|firm|studio|lab|team|practice|shop|farm|nonprofit|fund|band|app
     | projects?|product|book|thesis|dissertation|podcast|newsletter|home|base|languages?|name
-    | training|degree|phd|experience|strengths?|craft|instrument|sport|tongue|workshop|thing)"""
+    | training|degree|phd|experience|strengths?|craft|instrument|sport|tongue|workshop|thing
+    | portfolio|organi[sz]ation|group|clinic|co-?op|cooperative|film|feature|album|novel|show)"""
 _POSSESSED = re.compile(
     rf"(?:the\ )?(?:\w+\ )??{_OWNER}\ (?!(?:[\w-]+\ ){{0,2}}{_THEIR_OWN}\b)", _FLAGS
 )
@@ -58,8 +60,8 @@ _MEETING = re.compile(
     r"|ran into|introduced to)\b"
 )
 _BRINGS_IN_SOMEONE = re.compile(
-    rf"""\b(?:knows|with|named|married\ to)\ (?-i:[A-Z][a-z]+)
-    | \b(?:{_OWNER}|has\ an?|knows\ an?)\ (?:\w+\ )?{_RELATION}\b""",
+    rf"""\b(?:knows|with|named|married\ to)\ (?P<name>(?-i:[A-Z][a-z]+))
+    | \b(?:{_OWNER}|has\ an?|knows\ an?)\ (?:\w+\ )?{_RELATION}\b(?!'s)""",
     _FLAGS,
 )
 _OTHERS_HEADING = re.compile(
@@ -71,10 +73,12 @@ _OTHERS_HEADING = re.compile(
     _FLAGS,
 )
 _OPENING = re.compile(
-    r"^(?:(?:\[\w+\]|#\w+|\d{4} ?[-–] ?(?:present|now)|honestly|currently|also|now|right now|lately"
+    r"^(?:(?:\[\w+\]|#\w+|(?:learned|noted|found out)(?: today)? that|turns out"
+    rf"|\d{{4}}-\d\d-\d\d(?: [—–-])?|\d\d? {MONTH}|{MONTH} \d\d?|"
+    r"\d{4} ?[-–] ?(?:present|now)|honestly|currently|also|now|right now|lately"
     r"|these days|actively|still|recently|today"
     r"|and|but"
-    r"|note|update|fyi|btw|mostly|outside (?:of )?work|by day|on weekends|professionally"
+    r"|note|update|fyi|btw|as for me|mostly|outside (?:of )?work|by day|on weekends|professionally"
     r"|in (?:her|his|my|their) (?:spare|free) time|for the (?:past|last) (?:\w+ )?\w+s?)[,:]? )+",
     re.IGNORECASE,
 )
@@ -97,7 +101,7 @@ def about_others(page: Page, person: Person) -> set[str]:
             someone_is_near, place = someone_is_near and claim.above[:-1] == place, claim.above
         is_pronoun = re.match(r"(?i)(?:s?he|they|his|her|their)\b", sentence)
         is_for_them = claim.before and re.search(r"\bfor (?:him|her|them)\W*$", sentence)
-        if is_for_them or _has_another_subject(sentence, person):
+        if is_for_them or _MEETING.match(sentence) or _has_another_subject(sentence, person):
             is_other = True
         elif names_the_principal(sentence, person):
             is_other = False
@@ -109,9 +113,7 @@ def about_others(page: Page, person: Person) -> set[str]:
             is_other = someone_is_near
         else:
             is_other = bool(claim.before and (was_other or _MEETING.search(claim.before)))
-        someone_is_near = is_other or any(
-            cue.search(claim.labelled) for cue in (_MEETING, _BRINGS_IN_SOMEONE)
-        )
+        someone_is_near = is_other or _brings_in_someone(claim.labelled, person)
         was_other = is_other
         if is_other:
             found.add(claim.id)
@@ -127,6 +129,7 @@ def names_the_principal(sentence: str, person: Person) -> bool:
 def without_subject(sentence: str, person: Person) -> str:
     """Both "Ana said she is a welder" and "I am a welder" become "is a welder"."""
     rest = _OPENING.sub("", re.sub(r'^["“](.*)["”]$', r"\1", sentence))
+    rest = re.sub(rf"^The user, {NAME}, ", "", rest)
     if user := THE_USER.match(rest):
         rest = rest[user.end() :].removeprefix("'s")
     words = re.sub(r"^(?:Dr|Prof)\.? ", "", rest).split()
@@ -159,10 +162,19 @@ def _has_another_subject(sentence: str, person: Person) -> bool:
     return False
 
 
+def _brings_in_someone(text: str, person: Person) -> bool:
+    return bool(_MEETING.search(text)) or any(
+        not person.is_called(found["name"] or "") for found in _BRINGS_IN_SOMEONE.finditer(text)
+    )
+
+
 def _is_filed_under_others(claim: Claim, person: Person) -> bool:
+    """Under "People", a heading that is the principal's name starts afresh."""
+    titles = [*claim.above, claim.label]
+    own = [at for at, each in enumerate(titles) if person.is_called(re.sub(r" ?\(.*", "", each))]
     return any(
         _OTHERS_HEADING.fullmatch(each)
         or _MEETING.search(each)
         or (not names_the_principal(each, person) and _has_another_subject(each, person))
-        for each in (*claim.above, claim.label)
+        for each in titles[max(own, default=-1) + 1 :]
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
-_MONTH = (
+MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
@@ -18,13 +18,13 @@ _LAST_MONTH_OF |= {"easter": 4, "halloween": 10, "thanksgiving": 11, "christmas"
 _DATE = re.compile(
     rf"""\b(?: (?P<iso>{_YEAR}[-/]\d\d(?:[-/]\d\d)?)
     | (?P<numeric>\d{{1,2}}[/.]\d{{1,2}}[/.]{_YEAR})
-    | (?:(?P<day_before>{_DAY})\ (?:of\ )?)?(?P<month>{_MONTH})\b\.?
+    | (?:(?P<day_before>{_DAY})\ (?:of\ )?)?(?P<month>{MONTH})\b\.?
         (?:\ (?:{_DAY}\ ?[-–]\ ?)?(?P<day>{_DAY})\b)?(?:,?\ (?P<year>{_YEAR}))?
     | (?P<part>{"|".join(_LAST_MONTH_OF)})\ (?:\w+\ )?(?P<part_year>{_YEAR})
     | (?P<bare_year>{_YEAR})(?![\d+]|s\b) )(?!\w)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_FULL = rf"(?:{_YEAR}-\d\d(?:-\d\d)?|(?:{_DAY} )?{_MONTH}\.?(?: {_DAY},?)? {_YEAR})"
+_FULL = rf"(?:{_YEAR}-\d\d(?:-\d\d)?|(?:{_DAY} )?{MONTH}\.?(?: {_DAY},?)? {_YEAR})"
 _LEADING = re.compile(
     rf"[*_\[(]*(?:(?:update[d]?|as of) \(?)?({_FULL})(?:[ T]\d\d:\d\d\S*)?(?:[*_\]):,]+| [—–-]"
     r"| (?=(?-i:[A-Z])))"
@@ -43,7 +43,7 @@ _BEGINNING = re.compile(
 )
 _END = re.compile(
     rf"(?:\b(?:until|till|through|thru|ends?|ended|ending|expire[sd]?)\b(?: \w+){{0,3}}? "
-    rf"|(?:{_YEAR}|{_MONTH}|{_MONTH} {_DAY})(?: ?[-–—] ?| to ))$",
+    rf"|(?:{_YEAR}|{MONTH}|{MONTH} {_DAY})(?: ?[-–—] ?| to ))$",
     re.IGNORECASE,
 )
 _BEFORE_A_TIME = re.compile(

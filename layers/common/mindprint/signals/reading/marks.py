@@ -18,7 +18,7 @@ _PRIVATE = re.compile(
           |surfac\w+|broadcast\w*|announc\w+|advertis\w+|public(?:ly|ation)?|repeat|leak\w*)\b
     | \b(?:doesn['’]t|does\ not|don['’]t|do\ not|must\ not|mustn['’]t|can['’]t|shouldn['’]t)
         \ (?:know|find\ out)(?=\s*(?:$|[.,;)]|yet|about\ (?:it|this)))
-    | \b(?:nobody|no\ one|anyone)\b[^.\n]{0,25}\b(?:knows?|knowing|find\ out)\b
+    | \b(?:nobody|no\ one|(?<!for\ )anyone)\b[^.\n]{0,25}\b(?:knows?|knowing|find\ out)\b
     | \b(?:off[ -]the[ -]record|in\ confidence|confided|between\ (?:us|you\ and\ me)|nda|embargo\w*
           |unannounced|in\ stealth|eyes\ only|internal\ only|hush-hush|on\ the\ down-?low)\b
     | \b(?:privad[oa]|privé|privat|vertraulich|confidenciale?|confidentiel(?:le)?)\b\s*[\]):]
@@ -45,7 +45,8 @@ _PLACEHOLDER = re.compile(
     | <(?!https?:|/?(?:b|i|u|em|strong|br)\b)[a-z][^<>\n]{0,60}> | \{[a-z_ ]{2,40}\}
     | \[(?:your|their|insert|add|enter|fill|name|role|city|company|job|topic
         |e\.g)[^\]\n]{0,60}\](?!\()
-    | \b(?:fill\ (?:this\ |me\ )?in\b(?!\ for)|to\ be\ (?:filled|determined|added)|goes\ here
+    | \b(?:fill\ (?:this\ |me\ )?in\b(?!\ for)|to\ be\ (?:filled|determined|added)
+          |(?:goes|name)\ here
           |(?:nothing|none)\ (?:here\ |recorded\ )?yet|update\ this|not\ building\ a\ dossier
           |the\ more\ you\ know|respect\ the\ difference)
     | ^\W*(?:e\.g\.|example\b|for\ example|sample:

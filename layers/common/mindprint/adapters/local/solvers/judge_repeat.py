@@ -1,7 +1,7 @@
 """Judges a repeat from nearness, shared words and entailment. In doubt it is a repeat."""
 
 from mindprint.adapters.local.embedder import LocalEmbedder
-from mindprint.adapters.local.memory_lines import PAIR, chances, gist
+from mindprint.adapters.local.names_and_repeats import chance_of_repeat, gist
 from mindprint.signals.checks.naming import Person
 from mindprint.signals.checks.own_wording import is_vague, subject_terms
 from mindprint.signals.checks.phrasing import WANT
@@ -19,7 +19,7 @@ _MOSTLY, _NEAR = 0.75, 0.6
 def solve(task: JudgeRepeat) -> Repeat:
     person = Person(frozenset(task.names))
     new, *known = (
-        Statement(kind=each.kind, text=without_subject(each.text, person).replace(PAIR, " "))
+        Statement(kind=each.kind, text=without_subject(each.text, person))
         for each in (task.new, *task.known)
     )
     own, *vectors = LocalEmbedder().embed([gist(each.text) for each in (new, *known)])
@@ -51,6 +51,5 @@ def _repeats(new: Statement, old: Statement, similarity: float) -> bool:
     if old.kind is None and shared and shared == len(known):
         return True
     return similarity >= _RELATED and (
-        chances("pair", [old.text + PAIR + new.text])[0]["same"]
-        >= _LIKELY_ENOUGH[new.kind or "signal"]
+        chance_of_repeat(old.text, new.text) >= _LIKELY_ENOUGH[new.kind or "signal"]
     )

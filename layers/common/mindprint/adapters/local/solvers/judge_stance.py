@@ -6,9 +6,9 @@ from mindprint.adapters.local.comparison import Comparison, compare
 from mindprint.adapters.local.lifting.composed import composed_stance, is_composed
 from mindprint.patterns.tasks import JudgeStance, Move, Stance, StanceVerdict
 
-# All in log odds, and chosen by cross-validation on the `fit` split. The fewer pairs of wordings
+# All in log odds, and chosen on moves that were not trained on. The fewer pairs of wordings
 # there are to average, the more each must show.
-_SURE, _MORE_FOR_ONE_PAIR, _DOUBT = -0.85, 0.9, 0.5
+_SURE, _MORE_FOR_ONE_PAIR, _DOUBT = -1.0, 0.9, 0.5
 # The judge was not fitted to composed sentences, and a wrong one would confirm a seed.
 _SURE_OF_COMPOSED = 3.5
 _EITHER_WAY = 0.1

@@ -3,20 +3,26 @@
 import re
 from typing import Literal
 
-from mindprint.adapters.local.memory_lines import PROFILE_FRAME, chances
+from mindprint.adapters.local.memory_lines import heading_chances, line_chances
+from mindprint.adapters.local.mpnet import is_readable
+from mindprint.adapters.local.names_and_repeats import chance_of_name
 from mindprint.signals.checks.naming import NAME, SELF_NAMING, Person
 from mindprint.signals.checks.own_wording import is_want_heading, worded
 from mindprint.signals.checks.phrasing import DOUBT, WANT, main_clause
 from mindprint.signals.checks.subjects import names_the_principal, without_subject
+from mindprint.signals.reading.dates import MONTH
 from mindprint.signals.reading.layout import USER_FILES
 from mindprint.signals.tasks import Line, Proposal, Proposals, ProposeCandidates
 from mindprint.text.sentences import sentences
 from mindprint.text.wording import script_of
 
 _SURE = 0.6
-# By whether a line is in USER.md, names the principal or is in a list of wants (elsewhere most are
-# the agent's own business), and by whether it opens as profiles do.
-_LEAST_CHANCE = {(True, True): 0.2, (True, False): 0.52, (False, True): 0.45, (False, False): 0.75}
+# For a line that is in USER.md, names the principal or is in a list of wants, and for the others,
+# most of which are the agent's own business.
+_LEAST_IN_A_PROFILE, _LEAST_ELSEWHERE = 0.5, 0.8
+_SURE_WITH_NO_CUE = 0.85
+# Fewer, after another sentence, only make sense with it.
+_FEWEST_WORDS = 2
 _SENSITIVE, _NOT_THEIRS = 0.35, 0.25
 _FOREIGN = re.compile(
     r"\b(?:und|ich|nicht|keine?n?|sucht?e?|eine[nmr]?|für|ist|une|pas|je|cherche|avec|pour|dans"
@@ -31,18 +37,10 @@ _NOT_FOR_A_PROFILE = re.compile(
     r"""^(?:it|this|that|these|those|there|prefers?|dislikes?|hates?)\b
     | ^(?:attended|went|visited|watched|enjoyed|liked|read|saw|ate|bought|paid|sent|lost
         |rsvp'?e?d)\b
+    | ^(?:needs?|wants?)\ (?:one(?!\ more)|it|that|them)\b
     | ^is\ \w+\W*$ | (?:^|\s)[~.]?/\w+ | \.(?:md|json|py|sh)\b
     | \b(?:wants?|needs?|like|expects?)\ (?:me|you|the\ (?:agent|assistant|bot))\ to
         \ (?!find|introduce|connect|look)""",
-    re.IGNORECASE | re.VERBOSE,
-)
-# What someone did once is no durable fact, unless it is one of the things that a life is made of.
-_AN_EVENT = re.compile(
-    r"""(?!(?:co-?)?founded|studied|trained|moved|relocated|joined|earned|graduated|started|launched
-    |created|published|authored|completed|received|majored|speciali[sz]ed|based|located|raised
-    |licen[sc]ed|certified|chartered|registered|qualified|retired|experienced|seasoned|skilled
-    |interested|focused|affiliated|(?:self-)?employed|obsessed|fascinated|embedded|applied
-    |distributed|advanced|mixed)[a-z]{3,}ed\b(?!-)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _HARMLESS_LEAD = re.compile(
@@ -51,22 +49,34 @@ _HARMLESS_LEAD = re.compile(
       |definitely|explicitly|very|much|just|seriously|badly|clearly|started|keeps|here|at\ the\ \w+
       |(?:this|next)\ \w+|while\ \w+(?:\ the\ \w+)?|for\ (?:the|her|his|my|their)\ [\w-]+(?:\ \w+)?
       |her|his|my|their|our|main|top|biggest|current|primary|next|one|big|first|immediate
-      |company|start-?up|team|lab|studio|firm|business|shop|farm|nonprofit|band),?\ )*""",
+      |company|start-?up|team|lab|studio|firm|business|shop|farm|nonprofit|band
+      |organi[sz]ation|group),?\ )*""",
     re.IGNORECASE | re.VERBOSE,
 )
+# "For the club he ...", "We lost a player, so I ...", "Last week he told me that he ...".
+_OWN_CLAUSE = re.compile(
+    r"""(?i:[^"“(]+(?:,\ so|\ and)|(?:for|as\ of|at|in|right|more\ than)(?:\ [\w'-]+){1,4},?
+        | (?:\w+\ ){0,2}(?:s?he\ )?(?:told\ me|said|confirmed)(?:\ \w+ly)?(?:\ that)?)
+    \ (?:s?he|I|(?P<name>[A-Z]\w+))(?:'[sm]|\ is|\ am|\ has)?(?:\ (?:also|now|still))?\ ?""",
+    re.VERBOSE,
+)
+_TOYS_WITH = re.compile(
+    r"(?i)^.{0,30}?\b(?:thinking (?:about|of)|considering|contemplating|toying with|mulling) "
+)
+_SAYS_NOTHING = re.compile(rf"[\d()]+|\b(?:USER|MEMORY)\.md\b.*|(?i:\b{MONTH}\b)")
 _AS_A_SUBJECT = re.compile(rf"{NAME}(?: \(|, | [—–-] | (?:[a-z]+(?:s|ed)|is|at|from|and)\b)")
 
 
 def solve(task: ProposeCandidates) -> Proposals:
     person = Person(frozenset(task.names))
     lines = [line for line in task.lines if _is_worth_reading(line, person)]
-    texts = [
-        worded(without_subject(each.text, person), each.label or "", each.under) for each in lines
-    ]
+    texts = [_as_read(each, person) for each in lines]
     proposals = []
-    for line, text, found in zip(lines, texts, chances("line", texts), strict=True):
+    for line, text, found in zip(lines, texts, line_chances(texts), strict=True):
         kind, confidence = _kind(text, found)
-        if not _is_plainly_put(without_subject(line.text, person), kind):
+        if DOUBT.search(text) and (hedged := _chance_of_hedged_want(text)) >= _LEAST_IN_A_PROFILE:
+            kind, confidence = "unclear", hedged
+        if not _is_plainly_put(without_subject(line.text, person), kind, person):
             continue
         is_first_person = line.file in USER_FILES and re.match(r"I\b", line.text) is not None
         is_named = is_first_person or names_the_principal(line.text, person)
@@ -77,16 +87,19 @@ def solve(task: ProposeCandidates) -> Proposals:
     return Proposals(candidates=proposals)
 
 
+def _as_read(line: Line, person: Person) -> str:
+    label = "" if person.is_called(line.label or "") else line.label
+    return worded(without_subject(line.text, person), label or "", line.under)
+
+
 def _least(line: Line, text: str, is_named: bool) -> float:
-    is_listed = is_want_heading(_lead(text))
-    is_profile = line.file in USER_FILES or is_named or is_listed
-    return _LEAST_CHANCE[is_profile, is_listed or bool(PROFILE_FRAME.match(text))]
+    is_profile = line.file in USER_FILES or is_named or is_want_heading(_lead(text))
+    return _LEAST_IN_A_PROFILE if is_profile else _LEAST_ELSEWHERE
 
 
 def _kind(
     text: str, found: dict[str, float]
 ) -> tuple[Literal["premise", "signal", "unclear"], float]:
-    """The classifier says whether it matters; its grammar says whether it is a want."""
     matters = found["fact"] + found["want"] + found["vague"]
     if (WANT.search(main_clause(text)) or is_want_heading(_lead(text))) and found["fact"] < _SURE:
         if found["sensitive"] >= _SENSITIVE:
@@ -96,12 +109,18 @@ def _kind(
         return "premise", 0.0
     if found["fact"] >= max(found["want"], found["vague"]):
         return "premise", matters
-    if DOUBT.search(text) or found["want"] >= _SURE:
-        return "unclear", found["want"] + found["vague"]
-    return "premise", found["fact"]
+    is_plain = found["want"] >= _SURE_WITH_NO_CUE
+    return ("signal" if is_plain else "unclear"), found["want"] + found["vague"]
 
 
-def _is_plainly_put(said: str, kind: str) -> bool:
+def _chance_of_hedged_want(text: str) -> float:
+    """The classifier passes over what is only toyed with, but that is worth a question."""
+    plain = _TOYS_WITH.sub("wants ", text)
+    (found,) = line_chances([DOUBT.sub("", plain).strip(" ,")])
+    return found["want"] + found["vague"]
+
+
+def _is_plainly_put(said: str, kind: str, person: Person) -> bool:
     """Words in front of a want can turn it round or hand it to another, so only known ones pass."""
     want = WANT.search(main_clause(said) if kind == "premise" else said)
     if not want:
@@ -109,10 +128,13 @@ def _is_plainly_put(said: str, kind: str) -> bool:
     lead = said[: want.start()]
     if kind == "unclear" or _HARMLESS_LEAD.fullmatch(lead):
         return True
+    own = _OWN_CLAUSE.fullmatch(lead + want[0].partition("'d")[0] if "'d" in want[0] else lead)
+    if own and (not own["name"] or person.is_called(own["name"])):
+        return True
     joined = re.fullmatch(r"(.{12,}?)(?:,? and|,| [—–-]|, who) (.*)", lead)
     if not joined or lead.count("(") > lead.count(")") or not _HARMLESS_LEAD.fullmatch(joined[2]):
         return False
-    return chances("line", [joined[1]])[0]["fact"] >= _SURE
+    return line_chances([joined[1]])[0]["fact"] >= _SURE
 
 
 def _lead(text: str) -> str:
@@ -125,19 +147,24 @@ def _is_worth_reading(line: Line, person: Person) -> bool:
     naming = SELF_NAMING.match(line.text)
     if _BOOKKEEPING.fullmatch(line.label or "") or (naming and len(line.text) - naming.end() < 14):
         return False
-    if line.file not in USER_FILES and re.match(r"(?i)(?:need|want|trying) to\b", line.text):
+    if line.file not in USER_FILES and re.match(r"(?i)(?:need|want) to\b", line.text):
         return any(map(is_want_heading, line.under))  # Else it is the agent's note to itself.
     said = without_subject(line.text, person)
-    if not line.label and _AN_EVENT.match(said) and not WANT.match(said):
+    if line.before and line.file not in USER_FILES and len(said.split()) < _FEWEST_WORDS:
         return False
-    return not (_FOREIGN.search(line.text) or _NOT_FOR_A_PROFILE.search(said))
+    return not (_is_foreign(line.text) or _NOT_FOR_A_PROFILE.search(said))
+
+
+def _is_foreign(text: str) -> bool:
+    found = _FOREIGN.findall(text)
+    return len(found) > 1 or bool(found and not is_readable(text))
 
 
 def _is_theirs(line: Line, person: Person) -> bool:
     """False under a heading about others or the agent, or after what reads as another's name."""
     titles: list[str] = []
     for each in (*line.under, line.label or ""):
-        title = re.sub(r"[\d()]+|\b(?:USER|MEMORY)\.md\b.*", "", each).strip(" -—–:")
+        title = _SAYS_NOTHING.sub("", each).strip(" -—–:")
         if (person.names | {"user", "me"}).intersection(re.findall(r"[\w-]+", title.casefold())):
             titles = []
         elif _BOOKKEEPING.fullmatch(title):
@@ -146,7 +173,7 @@ def _is_theirs(line: Line, person: Person) -> bool:
             titles += [] if is_want_heading(title) else [title]
     if any(
         found["own"] < _NOT_THEIRS or max(found["others"], found["agent"]) >= _SURE
-        for found in chances("heading", titles)
+        for found in heading_chances(titles)
     ):
         return False
     is_value = line.label or (line.under and is_want_heading(line.under[-1]))
@@ -157,4 +184,4 @@ def _is_theirs(line: Line, person: Person) -> bool:
         if (found := _AS_A_SUBJECT.match(each))
         and not (names_the_principal(each, person) or SELF_NAMING.match(each))
     ]
-    return not any(found["name"] >= _SURE for found in chances("word", subjects))
+    return not any(chance_of_name(each) >= _SURE for each in subjects)

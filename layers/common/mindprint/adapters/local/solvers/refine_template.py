@@ -1,8 +1,8 @@
 """The local engine writes no new wording. It selects the one that is most like all the others."""
 
 from mindprint.adapters.local.lifting.composed import is_composed
-from mindprint.adapters.local.move_model import move_model
-from mindprint.adapters.local.paraphrase import is_readable
+from mindprint.adapters.local.move_model import places
+from mindprint.adapters.local.mpnet import is_readable
 from mindprint.patterns.rules import usable_template
 from mindprint.patterns.tasks import Refinement, RefineTemplate
 
@@ -16,7 +16,7 @@ def solve(task: RefineTemplate) -> Refinement:
         return Refinement(template=None)
     if not all(map(is_readable, texts)):
         return Refinement(template=None)
-    places = move_model().places(texts)
-    centrality = dict(zip(texts, places @ places.sum(axis=0), strict=True))
+    found = places(texts)
+    centrality = dict(zip(texts, found @ found.sum(axis=0), strict=True))
     best = max(filter(usable_template, texts), key=lambda text: centrality[text], default=None)
     return Refinement(template=None if best == task.template else best)

@@ -1,4 +1,4 @@
-"""all-mpnet-base-v2, which knows two wordings of one move far better than the search embedder.
+"""all-mpnet-base-v2, with a small adapter for each job that the search embedder is too weak for.
 
 It is published as safetensors only. Its twelve layers are plain enough to run in numpy, straight
 from the mapped file.
@@ -13,13 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from mindprint.adapters.local.adapter_weights import Adapter, adapter_weights
 from mindprint.adapters.local.hub import model_file
 from mindprint.adapters.local.safetensors import mapped
 from mindprint.adapters.local.transformer import Transformer
 from mindprint.ports.embedder import Vectors, normalised
 from mindprint.text.wording import script_of
 
-_MODEL = "sentence-transformers/all-mpnet-base-v2"
+MODEL = "sentence-transformers/all-mpnet-base-v2"
 _LAYERS, _HEADS, _EPSILON = 12, 12, 1e-5
 _FIRST_POSITION = 2
 _LONGEST_TOKENS = 96
@@ -27,20 +28,21 @@ _LONGEST_TOKENS = 96
 _MOST_PIECES_A_WORD = 1.5
 _TEXTS_AT_ONCE = 8
 _MOST_REMEMBERED = 8192
-_remembered: dict[str, Vectors] = {}
+_remembered: dict[tuple[Adapter, str], Vectors] = {}
 _running = Lock()
 
 
-def meanings(texts: Sequence[str]) -> Vectors:
+def meanings(adapter: Adapter, texts: Sequence[str]) -> Vectors:
     """One unit vector for each text. Remembered, since a template is judged again and again."""
     with _running:
-        missing = [text for text in dict.fromkeys(texts) if text not in _remembered]
+        missing = [text for text in dict.fromkeys(texts) if (adapter, text) not in _remembered]
         for start in range(0, len(missing), _TEXTS_AT_ONCE):
             part = missing[start : start + _TEXTS_AT_ONCE]
-            _remembered.update(zip(part, _embed(part), strict=True))
-        vectors = np.array([_remembered[text] for text in texts], dtype=np.float32)
-        for text in list(_remembered)[:-_MOST_REMEMBERED]:
-            del _remembered[text]
+            for text, vector in zip(part, _embed(_model(adapter), part), strict=True):
+                _remembered[adapter, text] = vector
+        vectors = np.array([_remembered[adapter, text] for text in texts], dtype=np.float32)
+        for key in list(_remembered)[:-_MOST_REMEMBERED]:
+            del _remembered[key]
     return vectors
 
 
@@ -53,10 +55,9 @@ def is_readable(text: str) -> bool:
     return is_familiar and script_of(text) == "LATIN"
 
 
-def _embed(texts: Sequence[str]) -> Vectors:
+def _embed(model: Transformer, texts: Sequence[str]) -> Vectors:
     """The texts run as one unpadded sequence. The bias keeps each from seeing the others."""
-    tokenizer, model = _tokenizer(), _model()
-    weights = model.weights
+    tokenizer, weights = _tokenizer(), model.weights
     tokens = [tokenizer.encode(text).ids for text in texts]
     owners = np.repeat(np.arange(len(texts)), [len(each) for each in tokens])
     places = np.concatenate([np.arange(len(each)) for each in tokens])
@@ -89,12 +90,17 @@ def _buckets(offsets: NDArray[np.int64]) -> NDArray[np.int64]:
 
 @cache
 def _tokenizer() -> Tokenizer:
-    tokenizer = Tokenizer.from_file(str(model_file(_MODEL, "tokenizer.json")))
+    tokenizer = Tokenizer.from_file(str(model_file(MODEL, "tokenizer.json")))
     tokenizer.no_padding()
     tokenizer.enable_truncation(_LONGEST_TOKENS)
     return tokenizer
 
 
 @cache
-def _model() -> Transformer:
-    return Transformer(mapped(model_file(_MODEL, "model.safetensors")), _HEADS, _EPSILON)
+def _model(adapter: Adapter) -> Transformer:
+    return Transformer(_published() | adapter_weights(adapter), _HEADS, _EPSILON)
+
+
+@cache
+def _published() -> dict[str, Vectors]:
+    return mapped(model_file(MODEL, "model.safetensors"))
