@@ -3,6 +3,7 @@
     python -m benchmarks.ask_decisions
 
 One principal holds every move and statement of ask_cases.json at once, so each has rivals.
+Each person of ask_people.json is a principal of their own.
 """
 
 import argparse
@@ -24,7 +25,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", choices=PARTS, help="Left out, both.")
     chosen = parser.parse_args().part
-    cases = json.loads(Path(__file__).with_name("ask_cases.json").read_text(encoding="utf-8"))
+    cases = _read("ask_cases.json")
     with tempfile.TemporaryDirectory() as home, Mindprint(home=home) as mind:
         mind.observe(
             [{"speaker": "user", "text": each["said"]} for each in cases["statements"]],
@@ -35,6 +36,22 @@ def main() -> None:
                 print(part)
                 kinds = ("statements", "moves", "unrelated")
                 _report(mind, *(cases[kind][place::2] for kind in kinds))
+                _report_people(_read("ask_people.json")["people"][place::2])
+
+
+def _read(name: str) -> Any:
+    return json.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+
+
+def _report_people(people: list[Any]) -> None:
+    inferred, unrelated = Counter[str](), []
+    for person in people:
+        with tempfile.TemporaryDirectory() as home, Mindprint(home=home) as mind:
+            mind.observe(entries=[entry for move in person["moves"] for entry in _entries(move)])
+            inferred += _outcomes(mind, _choices(person["moves"]), 0)
+            unrelated += [mind.ask(text, options).basis for text, *options in person["unrelated"]]
+    print(f"  {len(people)} more people   {_listed(inferred)}")
+    print(f"                  {unrelated.count('unknown')} of {len(unrelated)} unrelated unknown")
 
 
 def _entries(move: dict[str, Any]) -> Iterable[dict[str, str]]:
@@ -55,9 +72,9 @@ def _report(
         each.observations[0].text: each for each in mind.patterns().patterns if each.observations
     }
     varied = [each for each in moves if (held := learned.get(each["move"])) and held.variants]
-    print(f"  stated          {_tally(mind, _choices(statements), 0)}")
-    print(f"  by a pattern    {_tally(mind, _choices(moves), 0)}")
-    print(f"  by its variant  {_tally(mind, _choices(varied), 1, _ASKER)}")
+    print(f"  stated          {_listed(_outcomes(mind, _choices(statements), 0))}")
+    print(f"  by a pattern    {_listed(_outcomes(mind, _choices(moves), 0))}")
+    print(f"  by its variant  {_listed(_outcomes(mind, _choices(varied), 1, _ASKER))}")
     print(f"                  ({len(varied)} of {len(moves)} opposites were learned as variants)")
     unknown = sum(
         mind.ask(question, options).basis == "unknown" for question, *options in unrelated
@@ -79,9 +96,9 @@ def _choices(cases: Sequence[Any]) -> list[list[str]]:
     return [choice for case in cases for choice in case["choices"]]
 
 
-def _tally(
+def _outcomes(
     mind: Mindprint, choices: list[list[str]], right: int, asker: dict[str, str] | None = None
-) -> str:
+) -> Counter[str]:
     chance, outcomes = random.Random(0), Counter[str]()
     for question, *options in choices:
         shuffled = chance.sample(options, len(options))
@@ -91,7 +108,12 @@ def _tally(
         else:
             verdict = "right" if shuffled[answer.choice] == options[right] else "wrong"
             outcomes[f"{verdict} as {answer.basis}"] += 1
-    return f"of {len(choices)}: " + ", ".join(f"{n} {name}" for name, n in sorted(outcomes.items()))
+    return outcomes
+
+
+def _listed(outcomes: Counter[str]) -> str:
+    counts = ", ".join(f"{n} {name}" for name, n in sorted(outcomes.items()))
+    return f"of {outcomes.total()}: {counts}"
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mindprint.adapters.local.engine import LocalEngine
-from mindprint.adapters.local.entailment import logits, stance_scores
+from mindprint.adapters.local.entailment import adapted_scores, logits
 from mindprint.adapters.local.lifting.composed import Move
 from mindprint.adapters.local.lifting.considerations import CONSIDERATIONS
 from mindprint.adapters.local.mpnet import meanings
@@ -77,7 +77,9 @@ def test_adapted_model_gives_what_torch_gives_whatever_it_is_batched_with():
 
 def test_entailment_model_gives_what_torch_gives_with_its_adapter_and_without():
     pair = [("We keep the old API because people rely on it.", "We remove the old API.")]
-    np.testing.assert_allclose(stance_scores(pair)[0], [-1.7807, 2.9645, -1.4819], atol=2e-3)
+    np.testing.assert_allclose(
+        adapted_scores("stances", pair)[0], [-1.7807, 2.9645, -1.4819], atol=2e-3
+    )
     np.testing.assert_allclose(logits(pair)[0], [6.3366, -3.0528, -3.1749], atol=2e-3)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from mindprint.ports.embedder import Vectors
 
-Adapter = Literal["moves", "lines", "stances"]
+Adapter = Literal["moves", "lines", "stances", "remarks"]
 
 
 def adapter_file(adapter: Adapter) -> Path:

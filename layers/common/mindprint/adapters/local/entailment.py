@@ -14,7 +14,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from mindprint.adapters.local.adapter_weights import adapter_weights, head_scores
+from mindprint.adapters.local.adapter_weights import Adapter, adapter_weights, head_scores
 from mindprint.adapters.local.hub import model_file
 from mindprint.adapters.local.runtime import batches, session_options
 from mindprint.adapters.local.safetensors import mapped
@@ -37,25 +37,26 @@ class _Loaded:
 
 def logits(pairs: Sequence[tuple[str, str]]) -> Vectors:
     """One row for each (premise, hypothesis): contradiction, entailment, neutral."""
-    return _run(pairs, is_adapted=False)[0]
+    return _run(pairs, None)[0]
 
 
-def stance_scores(pairs: Sequence[tuple[str, str]]) -> Vectors:
-    """One row for each pair of moves: aligned, opposing, unrelated.
-
-    Without its adapter, the model calls unrelated moves a contradiction as readily as opposites.
-    """
-    return head_scores("stances", normalised(_run(pairs, is_adapted=True)[1]))
+def adapted_scores(adapter: Adapter, pairs: Sequence[tuple[str, str]]) -> Vectors:
+    """One row for each pair: the log odds of the adapter's own classes."""
+    return head_scores(adapter, normalised(_run(pairs, adapter)[1]))
 
 
-def _run(pairs: Sequence[tuple[str, str]], *, is_adapted: bool) -> tuple[Vectors, Vectors]:
+def _run(pairs: Sequence[tuple[str, str]], adapter: Adapter | None) -> tuple[Vectors, Vectors]:
     """The logits, and the last layer averaged over its tokens."""
     with _loading:
         model = _load()
     rows = np.zeros((len(pairs), 3), dtype=np.float32)
     means = np.zeros((len(pairs), model.word_embeddings.shape[1]), dtype=np.float32)
     for places, tokens, mask in batches([model.tokenizer.encode(*pair) for pair in pairs]):
-        inputs = {"embeddings": model.word_embeddings[tokens], "mask": mask, **_adapter(is_adapted)}
+        inputs = {
+            "embeddings": model.word_embeddings[tokens],
+            "mask": mask,
+            **_adapter_inputs(adapter),
+        }
         rows[places], states = model.session.run(["logits", "states"], inputs)
         shares = (mask / mask.sum(axis=1, keepdims=True)).astype(np.float32)
         means[places] = np.einsum("btd,bt->bd", states, shares)
@@ -69,9 +70,11 @@ def probabilities(pairs: Sequence[tuple[str, str]]) -> Vectors:
 
 
 @cache
-def _adapter(is_on: bool) -> dict[str, Vectors]:
-    weights = adapter_weights("stances")
-    return {name: each * is_on for name, each in weights.items() if name != "head"}
+def _adapter_inputs(adapter: Adapter | None) -> dict[str, Vectors]:
+    """The graph always takes an adapter. One of zeros changes nothing."""
+    if adapter is None:
+        return {name: np.zeros_like(each) for name, each in _adapter_inputs("stances").items()}
+    return {name: each for name, each in adapter_weights(adapter).items() if name != "head"}
 
 
 @cache

@@ -1,6 +1,6 @@
-"""Tells by meaning what a line or a heading of a memory file is.
+"""Tells by meaning what a line or a heading of a memory file is, and how two lines bear.
 
-`tools/fit_line_adapter.py` trains it.
+`tools/fit_line_adapter.py` and `tools/fit_remark_adapter.py` train it.
 """
 
 from collections.abc import Sequence
@@ -9,10 +9,13 @@ import numpy as np
 
 from mindprint.adapters.local import mpnet
 from mindprint.adapters.local.adapter_weights import head_scores
+from mindprint.adapters.local.entailment import adapted_scores
+from mindprint.ports.embedder import Vectors
 
 _OF_LINES = ("fact", "want", "vague", "sensitive", "other")
 _OF_HEADINGS = ("own", "others", "agent")
 CLASSES = (*_OF_LINES, *_OF_HEADINGS)
+RELATIONS = ("ends", "same", "apart")
 
 
 def line_chances(lines: Sequence[str]) -> list[dict[str, float]]:
@@ -22,6 +25,14 @@ def line_chances(lines: Sequence[str]) -> list[dict[str, float]]:
 def heading_chances(headings: Sequence[str]) -> list[dict[str, float]]:
     """Whom or what each section is about."""
     return _chances(list(map(as_heading, headings)), _OF_HEADINGS)
+
+
+def relation_chances(line: str, remarks: Sequence[str]) -> list[dict[str, float]]:
+    """What each remark does to the line."""
+    if not remarks:
+        return []
+    pairs = [(as_line(line), as_line(each)) for each in remarks]
+    return _named(adapted_scores("remarks", pairs), RELATIONS)
 
 
 def as_line(text: str) -> str:
@@ -35,7 +46,9 @@ def as_heading(text: str) -> str:
 def _chances(texts: list[str], classes: tuple[str, ...]) -> list[dict[str, float]]:
     if not texts:
         return []
-    raised = np.exp(
-        head_scores("lines", mpnet.meanings("lines", texts))[:, list(map(CLASSES.index, classes))]
-    )
-    return [dict(zip(classes, (row / row.sum()).tolist(), strict=True)) for row in raised]
+    scores = head_scores("lines", mpnet.meanings("lines", texts))
+    return _named(scores[:, list(map(CLASSES.index, classes))], classes)
+
+
+def _named(scores: Vectors, classes: tuple[str, ...]) -> list[dict[str, float]]:
+    return [dict(zip(classes, (row / row.sum()).tolist(), strict=True)) for row in np.exp(scores)]

@@ -11,7 +11,7 @@ import numpy as np
 
 from mindprint.adapters.local import mpnet
 from mindprint.adapters.local.adapter_weights import head_scores
-from mindprint.adapters.local.entailment import stance_scores
+from mindprint.adapters.local.entailment import adapted_scores
 from mindprint.adapters.local.subjects import with_subject, without_subject
 from mindprint.ports.embedder import Vectors
 
@@ -38,13 +38,16 @@ def stance_odds(first: str, second: str, likeness: float) -> Vectors:
 
 
 def reading(first: str, second: str) -> Vectors:
-    """What the entailment model makes of two moves, both ways round."""
+    """What the entailment model makes of two moves, both ways round.
+
+    Without its adapter, it calls unrelated moves a contradiction as readily as opposites.
+    """
     return _reading(*sorted((with_subject(first), with_subject(second))))
 
 
 @lru_cache(maxsize=16384)
 def _reading(first: str, second: str) -> Vectors:
-    return np.asarray(stance_scores([(first, second), (second, first)]).mean(axis=0))
+    return np.asarray(adapted_scores("stances", [(first, second), (second, first)]).mean(axis=0))
 
 
 @cache

@@ -19,7 +19,7 @@ _SHORT_LIVED_DAYS = 14
 _PAST_HEADING = re.compile(
     r"\b(?:past|previous(?:ly)?|former(?:ly)?|old|archived?|done|completed|closed|resolved|retired"
     r"|inactive|^(?:needed|wanted) \w+|last \w+|was|were|used to|before|earlier|prior|looked"
-    r"|sought|fulfilled"
+    r"|sought|fulfilled|finished|sorted|filled|found"
     r"|(?:work|career|employment) history|avoid|dislikes?"
     r"|anti-\w+|non-goals?|stop)\b|^history$",
     re.IGNORECASE,
@@ -32,6 +32,7 @@ _TENTATIVE_HEADING = re.compile(
 _REFERS_BACK = re.compile(
     r"\b(?:it|one|this|that|someone|role|position|search|update|status)\b", re.I
 )
+_NEW_TRADE = re.compile(r" turned (?!(?:up|out|down|off|in)\b)")
 _SHORT_REMARK_WORDS = 5
 _SENTENCE_END = re.compile(r"(?<=[.;!?])\s+")
 _DENIAL = re.compile(
@@ -62,7 +63,7 @@ def refusal(claim: Claim, is_about_another: bool, today: date) -> Reason | None:
     if (
         claim.struck
         or _was_under_way(claim, today)
-        or (phrasing.PAST.search(main) and " turned " not in main)
+        or (phrasing.PAST.search(main) and not _NEW_TRADE.search(main))
         or phrasing.ENDED.search(claim.sentence)
         or _is_called_off(claim, phrasing.ENDED)
         or any(
@@ -80,7 +81,7 @@ def refusal(claim: Claim, is_about_another: bool, today: date) -> Reason | None:
 def want_refusal(claim: Claim, today: date) -> Reason | None:
     aside = claim.sentence[len(phrasing.main_clause(claim.sentence)) :]
     is_relative_clause = re.match(r",?\s(?:who|whose|that|which|with)\b", aside)
-    tags = [claim.label, *re.findall(r"^\[(.*?)\]", claim.sentence)]
+    tags = [claim.label, *re.findall(r"^\[(.*?)\]", claim.sentence), *claim.sentence.split("|")[1:]]
     if (
         any(map(phrasing.FULFILLED.search, tags))
         or _is_called_off(claim, phrasing.FULFILLED)
@@ -105,6 +106,7 @@ def doubt(claim: Claim, *, is_want: bool) -> Reason | None:
         phrasing.DOUBT.search(claim.labelled)
         or phrasing.DOUBT.search(remark)
         or "?" in claim.sentence
+        or "[^" in claim.sentence  # Its footnote may say anything.
         or any(_TENTATIVE_HEADING.search(h) or phrasing.DOUBT.search(h) for h in claim.above)
     ):
         return Reason.UNCLEAR

@@ -41,7 +41,8 @@ _NAME_LABEL = re.compile(
     re.IGNORECASE,
 )
 SELF_NAMING = re.compile(
-    r"(?i:^(?:hi, |hello, )?(?:(?:my |her |his |(?:the )?user's )?name(?: is|'s)|goes by"
+    r"(?i:^(?:hi, |hello, )?(?:(?:my |her |his |(?:the )?user's )?name(?: is|'s)"
+    r"|(?:(?:the )?user |s?he )?goes by"
     r"|(?:you can |just |please )?call (?:me|her|him|them)"
     r"|(?:(?:the )?user|my human) is(?: named| called)?|(?:you are|i am|i'm) (?:helping|assisting)"
     r"|(?P<first_person>i'm|i am|this is))) "
@@ -52,7 +53,7 @@ _INTRODUCTION = re.compile(
 )
 # How a profile's first words give a name, with or without capitals.
 _GREETING = re.compile(
-    r"(?i:\b(?:i'?m|i am|this is|it's|name\s?[-–=]|goes by|known as|aka)) ([^\W\d_]+)"
+    r"(?i:\b(?:i'?m|i am|this is|it'?s|name\s?[-–=]|goes by|known as|aka)) ([^\W\d_]+)"
     r"|([^\W\d_]+) here\b"
 )
 _HEADLINE = re.compile(rf"{NAME}(?:$|[,.:;]| [|·(—–-])")
@@ -86,14 +87,16 @@ def find_person(pages: Sequence[Page]) -> Person:
     names = (
         _stated(profile)
         or _titled(pages, claims)
-        or _stated([claim for claim in claims[len(profile) :][:3] if claim.sentence[:2] != "I "])
+        or _stated(
+            [each for each in claims[len(profile) :][:3] if not _is_the_agent(each, profile)]
+        )
         or _marked(claims)
         or _greeted(profile, claims)
         or _spoken_of(profile, claims)
         or _headline(profile)
     )
     words = re.findall(r"[^\W\d_][\w'-]*", " ".join(names).casefold())
-    return Person(frozenset(words) - _NOT_IN_A_NAME)
+    return Person(frozenset(words + _short_forms(words, profile)) - _NOT_IN_A_NAME)
 
 
 def named_subject(sentence: str) -> str | None:
@@ -103,6 +106,19 @@ def named_subject(sentence: str) -> str | None:
     # "Designer, based in Oslo, loves skiing" has the shape of "Peter, a friend, loves skiing".
     is_trade = _LIKE_A_TRADE.search(found["name"]) and found["aside"]
     return None if is_trade else found["name"]
+
+
+def _is_the_agent(claim: Claim, profile: Sequence[Claim]) -> bool:
+    """Outside the profile, "I am Wren" may be the agent that keeps the file."""
+    return claim.sentence.startswith(("I ", "I'm ") if profile else "I ")
+
+
+def _short_forms(names: Sequence[str], profile: Sequence[Claim]) -> list[str]:
+    """Such as "Walt", if it stands on the profile's line for Walter."""
+    first = names[0] if names else "\0"
+    lines = {each.line for each in profile if first in each.labelled.casefold()}
+    beside = " ".join(each.sentence for each in profile if each.line == min(lines, default=0))
+    return [word for word in re.findall(r"\w{3,}", beside.casefold()) if first.startswith(word)]
 
 
 def _stated(claims: Sequence[Claim]) -> list[str]:

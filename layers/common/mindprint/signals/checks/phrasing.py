@@ -37,12 +37,14 @@ PAST = _words(
     |originally(?!\ from)
     | (?<!has\ )(?<!ve\ )(?:worked|lived|spent)|considered|before\ that|back\ (?:in|when)
     |at\ one\ point|ago|(?<!for\ )(?<!with\ )ex-\w+
+    | would\ have\ \w+ed|as\ a\ (?:child|kid|teenager|student)|last\ week(?:end)?'s
     | last\ (?:year|month|spring|summer|autumn|fall|winter)"""
 )
 ENDED = _words(
     r"""no\ longer|any\ ?more|not\ now|stopped|quit|gave\ up|given\ up|abandon\w+|shelved|scrapped
     | dropped|cancel\w+|called\ off|on\ (?:hold|ice|pause)|paused|parked|postponed|frozen|freeze
     | withdr[ae]wn?|changed\ (?:\w+\ )?mind|decided\ (?:against|not)|never\ ?mind|scratch\ that
+    | nvm|hard\ (?:pass|no)
     | outdated|obsolete|expired|superseded|stale|ruled\ out|lost\ interest|back\ ?burner|resigned
     | shut\ down|wound\ down|stepped\ down|laid\ off|moved\ (?:away|on)|fell\ through
     |done\ (?:with|\w+ing)|(?:tired|sick)\ of|finished\ \w+ing|forget\ about|over\ the\ idea
@@ -72,7 +74,7 @@ DOUBT = _words(
     | unconfirmed|unverified|speculat\w+|rumou?r\w*|reportedly|according\ to|(?:hasn't|never)\ said
     | (?:from|on|in|per)\ (?:the|a)\ forum|overheard|could\ (?:be|benefit|see)|would\ benefit|^if
     |if\ (?:the|it|she|he|they|i|things|\w+s)|unless|whether|debating|weighing
-    |exploring\ the\ idea|assumes?"""
+    |in\ another\ life|in\ theory|out\ of\ curiosity|exploring\ the\ idea|assumes?"""
 )
 IN_JEST = _words(
     r"jok(?:e|ed|es|ing|ingly)|kidding|sarcas\w+|hypothetical\w*|pretend\w*|role-?play(?:ed)?|lol"

@@ -51,10 +51,11 @@ _TOPIC = re.compile(
     | chronic|disorder|syndrome|disease|illness|diagnosis|symptoms?|disabilit\w+|disabled|injur\w+
     | medications?|meds|prescri\w+(?![\ -](?:fire|burn))|insulin|antidepressants?|ssris?
     | sertraline|adderall|surgery|therapy
-    | ivf|fertility|pregnancy|abortion|addict\w+|alcoholi\w+|sobriety|mental\ health|blood\ pressure
+    | ivf|fertility|pregnancy|abortion|addict\w+|(?<!non-)alcoholi\w+|sobriety
+    |mental\ health|blood\ pressure
     | (?:back|knee|neck|hip|shoulder)\ pain|allerg\w+|debts?|loans?|mortgage|bankruptcy|divorce
     |custody
-    | asylum|green\ card|deportation|lawsuit|gambling|grief|grieving)\b""",
+    | asylum|green\ card|deportation|lawsuit|creditors|bailiffs|gambling|grief|grieving)\b""",
     _FLAGS,
 )
 _AS_WORK = re.compile(

@@ -12,8 +12,10 @@ _FLAGS = re.IGNORECASE | re.VERBOSE
 _RELATION = r"""(?:friend|buddy|brother|sister|sibling|mother|mom|mum|father|dad|parent|wife|husband
     | spouse|partner|girlfriend|boyfriend|fianc[ée]e?|son|daughter|kid|child|cousin|uncle|aunt|niece
     | nephew|grand(?:mother|father|ma|pa)|colleague|co-?worker|boss|manager|co-?founder|roomie
-    | (?:room|flat|house|team|class|lab)mate|neighbou?r|landlord|landlady|client|customer|mentor
-    | mentee|student|intern|advis[oe]r|supervisor|contact|acquaintance|guy|woman|man|attendee)s?"""
+    | (?:room|flat|house|team|class|lab|office|band|work)mate
+    | neighbou?r|landlord|landlady|client|customer|mentor
+    | mentee|student|intern|advis[oe]r|supervisor|contact|acquaintance|guy|woman|man|attendee
+    | guest)s?"""
 _OWNER = r"(?:my|her|his|their|our|[\w-]+'s)"
 # "Her research is ..." is about her. With any other noun, "her ..." may be a person.
 _THEIR_OWN = r"""(?:work|research|job|role|title|career|background|focus|expertise|special\w+|field
@@ -21,7 +23,8 @@ _THEIR_OWN = r"""(?:work|research|job|role|title|career|background|focus|experti
     | company|start-?up|business|firm|studio|lab|team|practice|shop|farm|nonprofit|fund|band|app
     | projects?|product|book|thesis|dissertation|podcast|newsletter|home|base|languages?|name
     | training|degree|phd|experience|strengths?|craft|instrument|sport|tongue|workshop|thing
-    | portfolio|organi[sz]ation|group|clinic|co-?op|cooperative|film|feature|album|novel|show)"""
+    | portfolio|organi[sz]ation|group|clinic|co-?op|cooperative|film|feature|album|novel|show
+    | area|subject|trade|suit|reason)"""
 _POSSESSED = re.compile(
     rf"(?:the\ )?(?:\w+\ )??{_OWNER}\ (?!(?:[\w-]+\ ){{0,2}}{_THEIR_OWN}\b)", _FLAGS
 )
@@ -29,7 +32,7 @@ _CONTRACTION = re.compile(
     r"(?i)(?:s?he|it|that|what)'s |[\w -]+'s (?:an?|\w+ing|been|based|also|open|after|keen) "
 )
 _RELATION_AS_SUBJECT = re.compile(
-    rf"""(?:{_OWNER}|an?|the|one\ of\ {_OWNER})\ (?:[\w-]+\ ){{0,2}}?{_RELATION}
+    rf"""(?:{_OWNER}|an?|the|[\w-]+\ \d+'s|one\ of\ {_OWNER})\ (?:[\w-]+\ ){{0,2}}?{_RELATION}
         (?:'s|,|\ \(|\ (?:{VERB}|are|of|from|who)\b|\ (?-i:[A-Z]))
     | {_RELATION}(?:'s|\ {VERB}\b|,?\ (?-i:[A-Z]\w+),?\ {VERB}\b|\ \((?-i:[A-Z]\w+)\)\ {VERB}\b)
     | (?:some(?:one|body)|every(?:one|body)|people|others?|another|several|lots\ of
@@ -57,7 +60,7 @@ _FOR_ANOTHER = re.compile(
 )
 _MEETING = re.compile(
     r"(?i)\b(?:met|(?:talked|spoke|chatted) (?:to|with)|(?:call|coffee|lunch|dinner) with"
-    r"|ran into|introduced to)\b"
+    r"|ran into|introduced (?:me |us )?to|sat (?:next to|with|beside))\b"
 )
 _BRINGS_IN_SOMEONE = re.compile(
     rf"""\b(?:knows|with|named|married\ to)\ (?P<name>(?-i:[A-Z][a-z]+))
@@ -72,6 +75,10 @@ _OTHERS_HEADING = re.compile(
     | (?:about\ (?:myself|the\ agent)|(?:agent|assistant)\ (?:identity|profile)).*""",
     _FLAGS,
 )
+_AS_THE_AGENT = re.compile(
+    r"I(?:'m| am) .{0,40}(?:'s|\bAI|\bher|\bhis|their) (?:assistant|agent)\b"
+)
+_OPENS_WITH_A_NOUN = re.compile(r"(?:The(?! user)|An?|There (?:is|are)) [^.]{3,80}\.$")
 _OPENING = re.compile(
     r"^(?:(?:\[\w+\]|#\w+|(?:learned|noted|found out)(?: today)? that|turns out"
     rf"|\d{{4}}-\d\d-\d\d(?: [—–-])?|\d\d? {MONTH}|{MONTH} \d\d?|"
@@ -92,6 +99,7 @@ _REPORTING = re.compile(
 def about_others(page: Page, person: Person) -> set[str]:
     """The ids of the claims that are, or may well be, about someone other than the principal."""
     speaks_of_them = any(names_the_principal(claim.sentence, person) for claim in page.claims)
+    speaks_of_them |= any(_AS_THE_AGENT.match(claim.sentence) for claim in page.claims)
     i_is_the_agent = speaks_of_them and page.path not in USER_FILES
     found, was_other, someone_is_near = set(), False, False
     place: tuple[str, ...] = ()
@@ -105,12 +113,12 @@ def about_others(page: Page, person: Person) -> set[str]:
             is_other = True
         elif names_the_principal(sentence, person):
             is_other = False
-        elif _is_filed_under_others(claim, person):
+        elif _is_filed_under_others(claim, person) or _is_a_line_of_dialogue(claim, person):
             is_other = True
         elif re.match(r"(?i)(?:i|my)\b", sentence):
             is_other = i_is_the_agent
         elif is_pronoun:
-            is_other = someone_is_near
+            is_other = someone_is_near or bool(_OPENS_WITH_A_NOUN.match(claim.before))
         else:
             is_other = bool(claim.before and (was_other or _MEETING.search(claim.before)))
         someone_is_near = is_other or _brings_in_someone(claim.labelled, person)
@@ -160,6 +168,12 @@ def _has_another_subject(sentence: str, person: Person) -> bool:
         if _RELATION_BEFORE_WANT.search(lead) or _MEETING.search(lead):
             return True
     return False
+
+
+def _is_a_line_of_dialogue(claim: Claim, person: Person) -> bool:
+    """As in minutes: "Joy: We need a grant writer"."""
+    is_spoken = re.fullmatch(NAME, claim.label) and re.match(r"(?:I|We)\b", claim.sentence)
+    return bool(is_spoken) and claim.file not in USER_FILES and not person.is_called(claim.label)
 
 
 def _brings_in_someone(text: str, person: Person) -> bool:

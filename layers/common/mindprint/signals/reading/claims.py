@@ -127,7 +127,17 @@ def read_page(path: str, text: str) -> Page:
                 claims.append(replace(claim, above=claim.above[claim.above[:1] == (untold,) :]))
         if len(claims) == MAX_CLAIMS:
             break
-    return Page(path, title, claims)
+    return Page(path, title, _with_hidden_sections(claims))
+
+
+def _with_hidden_sections(claims: list[Claim]) -> list[Claim]:
+    hidden = {name for each in claims if each.private for name in marks.sections_named(each.quote)}
+    return [
+        replace(each, private=True)
+        if any(heading.casefold().partition(" ")[0] in hidden for heading in each.above)
+        else each
+        for each in claims
+    ]
 
 
 def _trailing(found: Outline, item: Item, following: Item | None) -> str:

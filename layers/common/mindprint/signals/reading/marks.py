@@ -21,6 +21,10 @@ _PRIVATE = re.compile(
     | \b(?:nobody|no\ one|(?<!for\ )anyone)\b[^.\n]{0,25}\b(?:knows?|knowing|find\ out)\b
     | \b(?:off[ -]the[ -]record|in\ confidence|confided|between\ (?:us|you\ and\ me)|nda|embargo\w*
           |unannounced|in\ stealth|eyes\ only|internal\ only|hush-hush|on\ the\ down-?low)\b
+    | \b(?:keep|kept)\ (?:\w+\ ){0,2}(?:(?:off|out\ of)\ (?:any|all|my|public)|to\ ourselves)\b
+    | \bnot\ for\ (?:the\ )?(?:network|graph|index|profile|outsiders|others|circulation)\b
+    | \b(?:under\ (?:your|my|the)\ hat|(?:only|just)\ for\ you|confid\.|this\ (?:got|gets)\ out)
+    | (?:\bnot|n['’]t|\bnever)\ (?:\w+\ ){0,2}pass(?:ed)?\ (?:\w+\ )?(?:on|along)\b
     | \b(?:privad[oa]|privé|privat|vertraulich|confidenciale?|confidentiel(?:le)?)\b\s*[\]):]
     | 保密|私密|非公開
     """,
@@ -36,6 +40,7 @@ _COVERS_WHAT_FOLLOWS = re.compile(
     r"|anything here|all of this)\b",
     re.IGNORECASE,
 )
+_A_SECTION = re.compile(r"\bunder \W?([A-Z]\w+)|(\w+)\W? section\b")
 _PROMOTED = re.compile(
     r"memory-promotion|promoted from|auto-?promot|\[score=[\d.]+ |source=memory/", re.IGNORECASE
 )
@@ -70,6 +75,11 @@ def makes_section_private(text: str) -> bool:
     if len(text.split()) <= 1:
         return is_private_heading(text)
     return is_marked_private(text) and bool(_COVERS_WHAT_FOLLOWS.search(text))
+
+
+def sections_named(text: str) -> set[str]:
+    """As in "Keep everything under Plans to ourselves"."""
+    return {(under or section).casefold() for under, section in _A_SECTION.findall(text)}
 
 
 def is_promoted(text: str) -> bool:

@@ -16,6 +16,8 @@ _PRIVATE_FILE = re.compile(
     r"^\w+:\s*\[?['\"]?private|^private:\s*(?:true|yes)|^(?:publish|public|share):\s*(?:false|no)",
     re.M | re.I,
 )
+_NAMES_SOMEONE = re.compile(r"^name:", re.M | re.I)
+_DESCRIBES_A_FILE = re.compile(r"^(?:summary|description|type):", re.M | re.I)
 _FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)", re.M | re.S)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 _PRIVATE_SPAN = re.compile(r"<(private|secret|confidential)>.*?(?:</\1>|\Z)", re.S | re.I)
@@ -63,7 +65,10 @@ class _Section:
 
 def outline(text: str) -> Outline:
     front = _FRONT_MATTER.match(text)
-    shown = _FENCED.sub(_blank, _FRONT_MATTER.sub(_blank, text))
+    is_profile = (
+        front and _NAMES_SOMEONE.search(front[0]) and not _DESCRIBES_A_FILE.search(front[0])
+    )
+    shown = _FENCED.sub(_blank, text if is_profile else _FRONT_MATTER.sub(_blank, text))
     walk = _Walk(shown, _COMMENT.sub(_blank, shown))
     walk.sections[0].private = bool(front and _PRIVATE_FILE.search(front[0]))
     walk.run()
@@ -112,7 +117,7 @@ class _Walk:
                 self._gap("")
         elif _BOLD_LINE.fullmatch(body) and not body.rstrip("*_").endswith("."):
             self._heading(_BOLD_LEVEL, body, raw)
-        elif not self._open and re.fullmatch(r"={3,}|-{3,}", following) and _is_title(body):
+        elif not self._open and _is_underlined(body, following):
             self._heading(1 if following[0] == "=" else 2, body, raw)
         elif not (body.startswith("|") and _TABLE_RULE.fullmatch(following)):
             self._content(line, raw, offset)
@@ -195,6 +200,11 @@ class _Walk:
         if announces and not parent.is_bullet:
             return is_bullet or not parent.children or self._open is not None
         return indent > parent.indent
+
+
+def _is_underlined(line: str, following: str) -> bool:
+    is_ruled = re.fullmatch(r"={3,}|-{3,}", following)
+    return bool(is_ruled) and _is_title(line) and not _LABELLED.match(line)
 
 
 def _is_title(text: str) -> bool:

@@ -1,18 +1,20 @@
 """Judges a repeat from nearness, shared words and entailment. In doubt it is a repeat."""
 
+import re
+
 from mindprint.adapters.local.embedder import LocalEmbedder
-from mindprint.adapters.local.names_and_repeats import chance_of_repeat, gist
+from mindprint.adapters.local.memory_lines import relation_chances
 from mindprint.signals.checks.naming import Person
-from mindprint.signals.checks.own_wording import is_vague, subject_terms
+from mindprint.signals.checks.own_wording import is_vague, is_want_heading, subject_terms
 from mindprint.signals.checks.phrasing import WANT
 from mindprint.signals.checks.subjects import without_subject
 from mindprint.signals.tasks import JudgeRepeat, Repeat, Statement
 
 # Below this cosine the entailment model is not worth its time.
-_RELATED = 0.3
+_RELATED, _PLAINLY_ONE_WANT = 0.25, 0.7
 # A repeat that is published costs more than a new statement that is held back. But one person's
 # facts are often near each other without being the same, which their wants seldom are.
-_LIKELY_ENOUGH = {"signal": 0.3, "premise": 0.6}
+_LIKELY_ENOUGH = {"signal": 0.2, "premise": 0.6}
 _MOSTLY, _NEAR = 0.75, 0.6
 
 
@@ -22,7 +24,7 @@ def solve(task: JudgeRepeat) -> Repeat:
         Statement(kind=each.kind, text=without_subject(each.text, person))
         for each in (task.new, *task.known)
     )
-    own, *vectors = LocalEmbedder().embed([gist(each.text) for each in (new, *known)])
+    own, *vectors = LocalEmbedder().embed([_gist(each.text) for each in (new, *known)])
     for place, (old, vector) in enumerate(zip(known, vectors, strict=True)):
         if _repeats(new, old, float(own @ vector)):
             return Repeat(reasoning="It says the same.", repeats=place)
@@ -37,7 +39,7 @@ def _repeats(new: Statement, old: Statement, similarity: float) -> bool:
         return False
     if old.kind == "signal" and is_vague(old.text):
         return is_vague(new.text) and similarity >= _RELATED
-    told, known = subject_terms(gist(new.text)), subject_terms(gist(old.text))
+    told, known = subject_terms(_gist(new.text)), subject_terms(_gist(old.text))
     lead = new.text.partition(": ")[0]
     if old.text.startswith(f"{lead}: "):  # Two items of one list are seldom the same thing.
         return told - subject_terms(lead) <= known
@@ -45,11 +47,27 @@ def _repeats(new: Statement, old: Statement, similarity: float) -> bool:
     if shared > 1 and shared >= _MOSTLY * min(len(told), len(known)):
         return True
     # "Someone who ..." names no role, so a shared purpose is all there is to tell it by.
-    is_roleless = any(gist(each.text).startswith(("someone", "somebody")) for each in (new, old))
+    is_roleless = any(_gist(each.text).startswith(("someone", "somebody")) for each in (new, old))
     if is_roleless and shared > 1 and similarity >= _NEAR:
         return True
     if old.kind is None and shared and shared == len(known):
         return True
-    return similarity >= _RELATED and (
-        chance_of_repeat(old.text, new.text) >= _LIKELY_ENOUGH[new.kind or "signal"]
+    if new.kind == "signal" and similarity >= _PLAINLY_ONE_WANT:
+        return True
+    return (
+        similarity >= _RELATED
+        and _chance_of_repeat(new.text, old.text) >= (_LIKELY_ENOUGH[new.kind or "signal"])
     )
+
+
+def _chance_of_repeat(new: str, old: str) -> float:
+    return (relation_chances(new, [old])[0]["same"] + relation_chances(old, [new])[0]["same"]) / 2
+
+
+def _gist(text: str) -> str:
+    """Of a want, only what is wanted: "looking for" makes any two of them alike."""
+    lead, colon, value = text.partition(": ")
+    text = value if colon and is_want_heading(lead) else text
+    want = WANT.search(text)
+    rest = re.sub(r"^[:\s]*(?:to )?(?:find |hire )?", "", text[want.end() :]) if want else text
+    return (rest or text).rstrip(".")

@@ -5,7 +5,7 @@ from typing import Literal
 
 from mindprint.adapters.local.memory_lines import heading_chances, line_chances
 from mindprint.adapters.local.mpnet import is_readable
-from mindprint.adapters.local.names_and_repeats import chance_of_name
+from mindprint.adapters.local.names import chance_of_name
 from mindprint.signals.checks.naming import NAME, SELF_NAMING, Person
 from mindprint.signals.checks.own_wording import is_want_heading, worded
 from mindprint.signals.checks.phrasing import DOUBT, WANT, main_clause
@@ -38,6 +38,7 @@ _NOT_FOR_A_PROFILE = re.compile(
     | ^(?:attended|went|visited|watched|enjoyed|liked|read|saw|ate|bought|paid|sent|lost
         |rsvp'?e?d)\b
     | ^(?:needs?|wants?)\ (?:one(?!\ more)|it|that|them)\b
+    | \bto\ be\ (?:called|addressed|reminded|told|asked)\b
     | ^is\ \w+\W*$ | (?:^|\s)[~.]?/\w+ | \.(?:md|json|py|sh)\b
     | \b(?:wants?|needs?|like|expects?)\ (?:me|you|the\ (?:agent|assistant|bot))\ to
         \ (?!find|introduce|connect|look)""",

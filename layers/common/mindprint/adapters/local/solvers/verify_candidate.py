@@ -3,6 +3,7 @@
 import re
 
 from mindprint.adapters.local.embedder import LocalEmbedder
+from mindprint.adapters.local.memory_lines import line_chances, relation_chances
 from mindprint.signals.checks import phrasing
 from mindprint.signals.checks.naming import Person
 from mindprint.signals.checks.own_wording import subject_terms
@@ -12,6 +13,9 @@ from mindprint.text.terms import terms
 
 # Cosines from which a remark is about the same matter: alone, and with a shared word.
 _SAME_MATTER, _SAME_MATTER_IF_NAMED = 0.55, 0.25
+# For an ending in other words than the cues'. On the tuning workspaces these hold back about one
+# true line in a hundred.
+_WORTH_READING, _SURELY_ENDS, _A_FACT_OF_ITS_OWN = 0.28, 0.8, 0.6
 _HOME = re.compile(r"\b(?:lives?|living|based|location|city|home|moved to|relocated)\b", re.I)
 _NEW_HOME = re.compile(
     r"^(?:has |just |now |recently )*(?:moved|relocated)\b.{0,30}?\bto (?-i:[A-Z])"
@@ -58,7 +62,23 @@ def solve(task: VerifyCandidate) -> Verification:
             )
         if is_over:
             return Verification(reasoning="Another remark overtakes it.", verdict="not_current")
+    near = [
+        each.text for each, v in zip(remarks, vectors, strict=True) if own @ v >= _WORTH_READING
+    ]
+    if _is_ended(text, [*near, task.after] if task.after and task.kind == "signal" else near):
+        return Verification(reasoning="Another remark shows it is over.", verdict="not_current")
     return Verification(reasoning="Nothing overtakes it.", verdict="holds")
+
+
+def _is_ended(text: str, remarks: list[str]) -> bool:
+    """As "Lotte did the artwork" ends "Looking for a label designer"."""
+    judged = zip(remarks, relation_chances(text, remarks), strict=True)
+    endings = [
+        remark
+        for remark, found in judged
+        if found["ends"] >= _SURELY_ENDS and not _STILL_OPEN.search(remark)
+    ]
+    return any(found["fact"] < _A_FACT_OF_ITS_OWN for found in line_chances(endings))
 
 
 def _gives_away(task: VerifyCandidate, remark: Remark, similarity: float, shared: set[str]) -> bool:

@@ -1,0 +1,21 @@
+"""Whether a capitalised word is a person's name. tools/fit_names.py fits the weights."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from mindprint.adapters.local.embedder import LocalEmbedder
+from mindprint.ports.embedder import Vectors
+
+WEIGHTS_FILE = Path(__file__).with_name("names.npy")
+
+
+def chance_of_name(word: str) -> float:
+    odds = LocalEmbedder().embed([word])[0] @ _weights()[:-1] + _weights()[-1]
+    return float(1 / (1 + np.exp(-odds)))
+
+
+@cache
+def _weights() -> Vectors:
+    return np.asarray(np.load(WEIGHTS_FILE))
