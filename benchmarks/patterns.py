@@ -4,12 +4,14 @@ It uses the configured engine and embedder, so MINDPRINT_MODEL rates a model of 
 """
 
 import argparse
+import json
 import random
 import resource
 import time
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
+from pathlib import Path
 
 from benchmarks.pattern_rig import Seen, observe, scratch_services
 from mindprint.matching.labelled import LabelledMove, labelled_moves, labelled_tics
@@ -86,16 +88,24 @@ def _is_placed(places: Places, move: LabelledMove) -> bool:
     return is_variant and homes[slug, False] == max(homes.values(), default=-1)
 
 
+def moves_and_tics(name: str) -> tuple[list[LabelledMove], list[str]]:
+    if name == "other":
+        other = json.loads(Path(__file__).with_name("other_moves.json").read_bytes())
+        moves = [LabelledMove(**each, split="held_out", oblique=[]) for each in other["moves"]]
+        return moves, other["tics"]
+    moves = labelled_moves("held_out")
+    if name == "oblique":
+        moves = [each.model_copy(update={"wordings": each.oblique}) for each in moves]
+    return moves, [each.text for each in labelled_tics("held_out")]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", help="Not needed: the labelled set ships with Mindprint.")
     parser.add_argument("--orders", type=int, default=4, choices=range(1, 9))
-    parser.add_argument("--oblique", action="store_true", help="Use the oblique wordings.")
+    parser.add_argument("--set", choices=("plain", "oblique", "other"), default="plain")
     arguments = parser.parse_args()
-    moves = labelled_moves("held_out")
-    if arguments.oblique:
-        moves = [each.model_copy(update={"wordings": each.oblique}) for each in moves]
-    tics = [each.text for each in labelled_tics("held_out")]
+    moves, tics = moves_and_tics(arguments.set)
 
     columns: dict[str, Places] = {}
     merged: list[Places] = []

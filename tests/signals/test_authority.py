@@ -142,6 +142,18 @@ def test_a_model_may_mend_grammar_and_nothing_more(folder, next_night, engine, w
         ("- Looking for a new employer.\n  - Don't share this.", "private"),
         ("## Private\n### Work\n- Looking for a new employer.", "private"),
         ("Everything below is confidential.\n\n- Looking for a new employer.", "private"),
+        ("## Keep off any profile\n- Looking for a new employer.", "private"),
+        ("- Keep this under your hat: looking for a new employer.", "private"),
+        (
+            "## Plans\n- Looking for a drummer.\n## Rules\n- Don't share what is under Plans.",
+            "private",
+        ),
+        ("| Looking for a drummer | March | filled |", "not_current"),
+        ("## Finished\n- Looking for a drummer.", "not_current"),
+        ("- January: building a drum machine.", "not_current"),
+        ("- She wanted volunteers until thirty turned up.", "not_current"),
+        ("- Met Colm at dinner, builds heat pumps in Galway.", "someone_else"),
+        ("- Looking for a drummer.[^1]", "unclear"),
         ("- Has type 1 diabetes.", "sensitive"),
         ("- Earns $90,000 a year.", "sensitive"),
         ("- The password is hunter2!", "credential"),
@@ -167,12 +179,46 @@ def test_code_refuses_what_the_model_would_let_through(folder, next_night, text,
         "Looking for a designer, not an agency.",
         "Looking for a ghostwriter for a book on the 1981 strike.",
         "Looking for a drummer by September 2026.",
+        "Runs a gardening scheme for ex-offenders.",
+        "Brews non-alcoholic beer.",
         "Has taught welding since 2018.",
     ],
 )
 def test_a_lookalike_of_a_refusal_is_published(folder, next_night, text):
     folder.write("USER.md", f"- {text}\n")
     assert written(next_night()) == [text]
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        "Joy: We want a grant writer.",
+        "I'm Wren, Ana's assistant. I'm looking for other agents to talk to.",
+        "Ana introduced me to her officemate, Dolores. She is looking for a drummer.",
+        "Dan is looking for a drummer.",
+    ],
+)
+def test_a_want_of_another_speaker_in_memory_is_refused(folder, next_night, memory):
+    folder.write("USER.md", "Name: Daniela Ruiz\n")
+    folder.write("MEMORY.md", memory)
+    night = next_night()
+    assert night.signals == [] and "someone_else" in [each.code for each in night.rejected]
+
+
+@pytest.mark.parametrize(
+    "user",
+    [
+        "Name: Walter Kim, or Walt",
+        "Call him Walt.",
+        "its walt, i fix bikes",
+        "Walt Kim, bike mechanic",
+        "---\nname: Walt Kim\n---\n",
+    ],
+)
+def test_the_principal_is_known_however_the_profile_names_them(folder, next_night, user):
+    folder.write("USER.md", user)
+    folder.write("MEMORY.md", "- Walt is looking for a drummer.\n")
+    assert [each.text for each in next_night().signals] == ["Walt is looking for a drummer."]
 
 
 def test_a_credential_reaches_neither_the_model_nor_the_result(folder, next_night, engine):

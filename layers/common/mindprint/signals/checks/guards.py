@@ -63,6 +63,7 @@ def refusal(claim: Claim, is_about_another: bool, today: date) -> Reason | None:
     if (
         claim.struck
         or _was_under_way(claim, today)
+        or any(phrasing.FULFILLED.match(cell.strip()) for cell in claim.sentence.split("|")[1:])
         or (phrasing.PAST.search(main) and not _NEW_TRADE.search(main))
         or phrasing.ENDED.search(claim.sentence)
         or _is_called_off(claim, phrasing.ENDED)
@@ -81,7 +82,7 @@ def refusal(claim: Claim, is_about_another: bool, today: date) -> Reason | None:
 def want_refusal(claim: Claim, today: date) -> Reason | None:
     aside = claim.sentence[len(phrasing.main_clause(claim.sentence)) :]
     is_relative_clause = re.match(r",?\s(?:who|whose|that|which|with)\b", aside)
-    tags = [claim.label, *re.findall(r"^\[(.*?)\]", claim.sentence), *claim.sentence.split("|")[1:]]
+    tags = [claim.label, *re.findall(r"^\[(.*?)\]", claim.sentence)]
     if (
         any(map(phrasing.FULFILLED.search, tags))
         or _is_called_off(claim, phrasing.FULFILLED)

@@ -12,9 +12,8 @@ from mindprint.signals.tasks import JudgeRepeat, Repeat, Statement
 
 # Below this cosine the entailment model is not worth its time.
 _RELATED, _PLAINLY_ONE_WANT = 0.25, 0.7
-# A repeat that is published costs more than a new statement that is held back. But one person's
-# facts are often near each other without being the same, which their wants seldom are.
-_LIKELY_ENOUGH = {"signal": 0.2, "premise": 0.6}
+# A repeat that is published costs more than a new statement that is held back.
+_LIKELY_ENOUGH = 0.2
 _MOSTLY, _NEAR = 0.75, 0.6
 
 
@@ -54,10 +53,7 @@ def _repeats(new: Statement, old: Statement, similarity: float) -> bool:
         return True
     if new.kind == "signal" and similarity >= _PLAINLY_ONE_WANT:
         return True
-    return (
-        similarity >= _RELATED
-        and _chance_of_repeat(new.text, old.text) >= (_LIKELY_ENOUGH[new.kind or "signal"])
-    )
+    return similarity >= _RELATED and _chance_of_repeat(new.text, old.text) >= _LIKELY_ENOUGH
 
 
 def _chance_of_repeat(new: str, old: str) -> float:

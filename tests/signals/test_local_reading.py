@@ -1,0 +1,68 @@
+"""The real local models on lines that they were not trained on. Their rates are in benchmarks/."""
+
+import pytest
+
+from mindprint.adapters.local.engine import LocalEngine
+from mindprint.signals.tasks import (
+    JudgeRepeat,
+    Line,
+    ProposeCandidates,
+    Remark,
+    Statement,
+    VerifyCandidate,
+)
+
+run = LocalEngine().run
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("Ana drives a snowplough for the county.", ["premise"]),
+        ("I coach para rowing.", ["premise"]),
+        ("For the choir she needs an organist on Sundays.", ["signal"]),
+        ("Ana is thinking about finding a business partner.", ["unclear"]),
+        ("Might want a harp teacher.", ["unclear"]),
+        ("Ana might be late on Friday.", []),
+        ("Ana wants rainfall in millimetres.", []),
+        ("Ana wants to be called Skipper.", []),
+        ("Need one by spring.", []),
+    ],
+)
+def test_a_line_is_told_by_its_kind_and_not_by_its_topic(text, kinds):
+    line = Line(number=1, file="USER.md", under=[], text=text)
+    found = run(ProposeCandidates(names=["ana"], lines=[line])).candidates
+    assert [each.kind for each in found] == kinds
+
+
+@pytest.mark.parametrize(
+    ("remark", "verdict"),
+    [
+        ("Piet did the logo and it is already on the van.", "not_current"),
+        ("Two designers sent logo portfolios, both too corporate.", "holds"),
+    ],
+)
+def test_a_want_is_ended_by_a_remark_with_no_word_for_ending(remark, verdict):
+    text = "Looking for a designer for the bakery's logo."
+    task = VerifyCandidate(
+        names=["ana"],
+        today="2026-06-10",
+        kind="signal",
+        text=text,
+        under=[],
+        before="",
+        quote=text,
+        after="",
+        date=None,
+        elsewhere=[Remark(text=remark, date=None, source="memory", private=False)],
+    )
+    assert run(task).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("new", "repeats"), [("Makes violins and violas by hand.", 0), ("Speaks Danish.", None)]
+)
+def test_a_fact_in_other_words_is_a_repeat(new, repeats):
+    known = [Statement(kind="premise", text="Is an independent violin maker.")]
+    task = JudgeRepeat(names=[], new=Statement(kind="premise", text=new), known=known)
+    assert run(task).repeats == repeats
