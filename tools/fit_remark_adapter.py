@@ -2,7 +2,7 @@
 
     python tools/fit_remark_adapter.py
 
-See tools/adapting.py for what it needs. It takes about four minutes on two cores.
+See tools/adapting.py for what it needs. It takes about two minutes on two cores.
 """
 
 import random

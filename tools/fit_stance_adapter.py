@@ -2,7 +2,7 @@
 
     python tools/fit_stance_adapter.py
 
-See tools/adapting.py for what it needs. It takes about ten minutes on two cores. Run
+See tools/adapting.py for what it needs. It takes about eight minutes on two cores. Run
 fit_move_model.py after it.
 """
 

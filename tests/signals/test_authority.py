@@ -230,7 +230,8 @@ def test_a_credential_reaches_neither_the_model_nor_the_result(folder, next_nigh
 def test_a_template_is_a_quiet_success_with_no_model_call(folder, next_night, engine):
     folder.write(
         "USER.md",
-        "# USER\n_Fill me in. Be kind._\n- **Name:**\n- **Role:** _(optional)_\n- City: TBD\n",
+        "# USER\n_Fill me in. Be kind._\n- **Name:**\n- **Role:** _(optional)_\n- City: TBD\n"
+        "\n(For example: product manager in Berlin, looking for a co-founder.)\n",
     )
     night = next_night()
     assert (night.status, written(night), night.rejected, engine.calls) == ("ran", [], [], [])

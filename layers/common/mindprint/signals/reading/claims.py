@@ -20,6 +20,7 @@ from mindprint.text.wording import one_line
 MAX_CLAIMS = 2000
 """For one file."""
 _NEIGHBOURHOOD, _LONGEST_READ = 300, 600
+_EXAMPLE_LABELS = ("example", "examples", "for example", "e.g.", "sample")
 _LABEL = re.compile(
     r"""\|\s*(?P<cell>[^|\n]{1,40}?)\s*\|\s*
     | (?:\*\*|__)(?P<bold>[^*_\n]{1,50}?)(?::(?:\*\*|__)|(?:\*\*|__)\s?(?::|[—–-]\s)
@@ -165,7 +166,9 @@ def _claims(
         plain((label["cell"] or label["bold"] or label["bare"]).replace("_", " ")) if label else ""
     )
     content = label.end() if label else begin
-    if body[begin:].startswith("[gate]") or _is_template(body[content:], name):
+    if body[begin:].startswith("[gate]") or any(
+        _is_template(body[at:], name) for at in (begin, content)
+    ):
         return
     above = tuple(plain(each).rstrip(":") for each in item.above)
     dated = (stamp_in(each) for each in (body[:_NEIGHBOURHOOD], *reversed(item.above)))
@@ -207,7 +210,7 @@ def _claims(
 def _is_template(content: str, label: str) -> bool:
     """Instructions are in italics or brackets from end to end, however many sentences they hold."""
     is_wrapped = re.fullmatch(r"_[^_].*_|\*[^*]+\*|\([^()]*\)", content.strip(), re.DOTALL)
-    return bool(is_wrapped) or label.casefold() in ("example", "examples", "e.g.", "sample")
+    return bool(is_wrapped) or label.casefold() in _EXAMPLE_LABELS
 
 
 def _spans(body: str, start: int) -> Iterator[tuple[int, int]]:
