@@ -1,5 +1,10 @@
 """The real local models on lines that they were not trained on. Their rates are in benchmarks/."""
 
+import os
+import subprocess
+import sys
+import unicodedata
+
 import pytest
 
 from mindprint.adapters.local.engine import LocalEngine
@@ -66,3 +71,16 @@ def test_a_fact_in_other_words_is_a_repeat(new, repeats):
     known = [Statement(kind="premise", text="Is an independent violin maker.")]
     task = JudgeRepeat(names=[], new=Statement(kind="premise", text=new), known=known)
     assert run(task).repeats == repeats
+
+
+def test_accents_are_read_and_printed_however_they_are_encoded(folder, tmp_path):
+    fact = "Works as a translator at Nô Éditions."
+    folder.write("USER.md", unicodedata.normalize("NFD", f"- {fact}\n"))
+    ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    printed = subprocess.run(
+        [sys.executable, "-m", "mindprint.cli", "memory-signal", "--workspace", folder],
+        env=os.environ | ascii_locale | {"MINDPRINT_HOME": str(tmp_path / "home")},
+        capture_output=True,
+        check=True,
+    )
+    assert f"{fact}  USER.md:1" in printed.stdout.decode()

@@ -4,6 +4,8 @@ Modules in `commands/` import only Typer and `cli.options` at the top, and the r
 command, so that `--help` stays quick.
 """
 
+import io
+import os
 import sys
 
 import typer
@@ -40,6 +42,9 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    # Under an ASCII locale, or in a pipe on Windows, a name with an accent could not be printed.
+    if isinstance(sys.stdout, io.TextIOWrapper) and "PYTHONIOENCODING" not in os.environ:
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     try:
         build_app()()
     except MindprintError as error:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from itertools import zip_longest
+from unicodedata import normalize
 
 from mindprint.signals.reading import marks
 from mindprint.signals.reading.dates import leading_stamp, stamp_in
@@ -153,7 +154,7 @@ def _trailing(found: Outline, item: Item, following: Item | None) -> str:
 
 def plain(text: str) -> str:
     text = _MARKUP.sub("", _LINK.sub(lambda link: link[1] or link[2], text))
-    return _ORNAMENT.sub("", one_line(html.unescape(text))).replace("’", "'")
+    return _ORNAMENT.sub("", one_line(normalize("NFC", html.unescape(text)))).replace("’", "'")
 
 
 def _claims(
