@@ -4,6 +4,7 @@ The scripts that use this need an environment of their own, with Mindprint, torc
 scikit-learn.
 """
 
+import random
 from collections.abc import Callable, Container, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -14,8 +15,16 @@ from transformers import AutoModel, AutoTokenizer
 
 Batch = TypeVar("Batch")
 RANK, PEAK_RATE, WARM_UP = 4, 2e-3, 0.15
-TEXTS_AT_ONCE, LONGEST_TOKENS = 48, 64
+TEXTS_AT_ONCE, LONGEST_TOKENS, BATCH = 48, 64, 32
 Text = str | tuple[str, str]
+Example = tuple[Text, int]
+
+
+def one_pass(examples: list[Example], chance: random.Random) -> list[list[Example]]:
+    """Shuffled batches, each of about one length, which keeps the padding small."""
+    ordered = sorted(examples, key=lambda each: len("".join(each[0])) + 30 * chance.random())
+    batches = [ordered[at : at + BATCH] for at in range(0, len(ordered), BATCH)]
+    return chance.sample(batches, len(batches))
 
 
 class LowRank(torch.nn.Module):

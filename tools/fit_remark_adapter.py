@@ -9,8 +9,9 @@ import random
 import zlib
 
 import torch
+from adapting import Example
 from line_examples import examples
-from pair_adapting import Example, trained
+from pair_adapting import trained
 
 from mindprint.adapters.local.adapter_weights import adapter_file
 from mindprint.adapters.local.embedder import LocalEmbedder

@@ -14,7 +14,7 @@ Part = Literal["train", "calibrate"]
 """The adapters learn from `train`. Odds and thresholds come from the rest."""
 
 # A move's texts, in order: three plain wordings, three oblique ones and two opposites.
-PLAIN, OBLIQUE, OPPOSITE, TEXTS = (0, 1, 2), (3, 4, 5), (6, 7), 8
+OPPOSITE, TEXTS = (6, 7), 8
 _HERE = Path(__file__).parent
 _ONE_IN = 7
 

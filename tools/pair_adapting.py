@@ -4,14 +4,12 @@ import random
 from functools import partial
 
 import torch
-from adapting import LONGEST_TOKENS, Adapted
+from adapting import LONGEST_TOKENS, Adapted, Example, one_pass
 
 from mindprint.adapters.local.entailment import MODEL
 
-BATCH = 32
 # These two also project the table of distances, which is done only once if they are fixed.
 SPARED = ("query_proj", "key_proj")
-Example = tuple[tuple[str, str], int]
 
 
 def loss(model: Adapted, batch: list[Example]) -> torch.Tensor:
@@ -30,10 +28,7 @@ def drop_unused_distances(encoder: torch.nn.Module) -> None:
 
 
 def trained(examples: list[Example], chance: random.Random) -> Adapted:
-    """One pass, in batches of about one length."""
-    examples = sorted(examples, key=lambda each: len("".join(each[0])) + 30 * chance.random())
-    batches = [examples[at : at + BATCH] for at in range(0, len(examples), BATCH)]
     model = Adapted(MODEL, outputs=3, spared=SPARED)
     drop_unused_distances(model.model.encoder)
-    model.fit(chance.sample(batches, len(batches)), partial(loss, model))
+    model.fit(one_pass(examples, chance), partial(loss, model))
     return model

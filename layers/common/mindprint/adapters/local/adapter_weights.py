@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from mindprint.adapters.local.scoring import linear
 from mindprint.ports.embedder import Vectors
 
 Adapter = Literal["moves", "lines", "stances", "remarks"]
@@ -24,5 +25,4 @@ def adapter_weights(adapter: Adapter) -> dict[str, Vectors]:
 
 def head_scores(adapter: Adapter, meanings: Vectors) -> Vectors:
     """Log odds, from unit vectors."""
-    head = adapter_weights(adapter)["head"]
-    return np.asarray(meanings @ head[:-1] + head[-1])
+    return linear(meanings, adapter_weights(adapter)["head"])

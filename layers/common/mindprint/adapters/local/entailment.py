@@ -18,6 +18,7 @@ from mindprint.adapters.local.adapter_weights import Adapter, adapter_weights, h
 from mindprint.adapters.local.hub import model_file
 from mindprint.adapters.local.runtime import batches, session_options
 from mindprint.adapters.local.safetensors import mapped
+from mindprint.adapters.local.scoring import softmax
 from mindprint.ports.embedder import Vectors, normalised
 
 CONTRADICTION, ENTAILMENT, NEUTRAL = range(3)
@@ -64,9 +65,7 @@ def _run(pairs: Sequence[tuple[str, str]], adapter: Adapter | None) -> tuple[Vec
 
 
 def probabilities(pairs: Sequence[tuple[str, str]]) -> Vectors:
-    rows = logits(pairs)
-    raised = np.exp(rows - rows.max(axis=1, keepdims=True))
-    return np.asarray(raised / raised.sum(axis=1, keepdims=True), dtype=np.float32)
+    return softmax(logits(pairs))
 
 
 @cache

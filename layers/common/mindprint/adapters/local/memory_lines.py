@@ -5,11 +5,10 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from mindprint.adapters.local import mpnet
 from mindprint.adapters.local.adapter_weights import head_scores
 from mindprint.adapters.local.entailment import adapted_scores
+from mindprint.adapters.local.scoring import softmax
 from mindprint.ports.embedder import Vectors
 
 _OF_LINES = ("fact", "want", "vague", "sensitive", "other")
@@ -51,4 +50,4 @@ def _chances(texts: list[str], classes: tuple[str, ...]) -> list[dict[str, float
 
 
 def _named(scores: Vectors, classes: tuple[str, ...]) -> list[dict[str, float]]:
-    return [dict(zip(classes, (row / row.sum()).tolist(), strict=True)) for row in np.exp(scores)]
+    return [dict(zip(classes, row.tolist(), strict=True)) for row in softmax(scores)]

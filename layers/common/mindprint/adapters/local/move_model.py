@@ -12,6 +12,7 @@ import numpy as np
 from mindprint.adapters.local import mpnet
 from mindprint.adapters.local.adapter_weights import head_scores
 from mindprint.adapters.local.entailment import adapted_scores
+from mindprint.adapters.local.scoring import linear
 from mindprint.adapters.local.subjects import with_subject, without_subject
 from mindprint.ports.embedder import Vectors
 
@@ -33,8 +34,7 @@ def style_odds(text: str) -> float:
 
 def stance_odds(first: str, second: str, likeness: float) -> Vectors:
     """The log odds of ALIGNED, OPPOSING and UNRELATED, for one pair of wordings."""
-    weights = _weights()
-    return np.asarray(np.append(reading(first, second), likeness) @ weights[:-1] + weights[-1])
+    return linear(np.append(reading(first, second), likeness), _weights())
 
 
 def reading(first: str, second: str) -> Vectors:
@@ -52,5 +52,4 @@ def _reading(first: str, second: str) -> Vectors:
 
 @cache
 def _weights() -> Vectors:
-    """The last row is the intercept."""
     return np.asarray(np.load(WEIGHTS_FILE))

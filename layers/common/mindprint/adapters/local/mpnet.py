@@ -41,8 +41,8 @@ def meanings(adapter: Adapter, texts: Sequence[str]) -> Vectors:
             for text, vector in zip(part, _embed(_model(adapter), part), strict=True):
                 _remembered[adapter, text] = vector
         vectors = np.array([_remembered[adapter, text] for text in texts], dtype=np.float32)
-        for key in list(_remembered)[:-_MOST_REMEMBERED]:
-            del _remembered[key]
+        while len(_remembered) > _MOST_REMEMBERED:
+            del _remembered[next(iter(_remembered))]
     return vectors
 
 

@@ -6,13 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from mindprint.adapters.local.embedder import LocalEmbedder
+from mindprint.adapters.local.scoring import linear
 from mindprint.ports.embedder import Vectors
 
 WEIGHTS_FILE = Path(__file__).with_name("names.npy")
 
 
 def chance_of_name(word: str) -> float:
-    odds = LocalEmbedder().embed([word])[0] @ _weights()[:-1] + _weights()[-1]
+    odds = linear(LocalEmbedder().embed([word])[0], _weights())
     return float(1 / (1 + np.exp(-odds)))
 
 

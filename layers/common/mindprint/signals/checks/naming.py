@@ -116,8 +116,8 @@ def _is_the_agent(claim: Claim, profile: Sequence[Claim]) -> bool:
 def _short_forms(names: Sequence[str], profile: Sequence[Claim]) -> list[str]:
     """Such as "Walt", if it stands on the profile's line for Walter."""
     first = names[0] if names else "\0"
-    lines = {each.line for each in profile if first in each.labelled.casefold()}
-    beside = " ".join(each.sentence for each in profile if each.line == min(lines, default=0))
+    line = min((each.line for each in profile if first in each.labelled.casefold()), default=0)
+    beside = " ".join(each.sentence for each in profile if each.line == line)
     return [word for word in re.findall(r"\w{3,}", beside.casefold()) if first.startswith(word)]
 
 
