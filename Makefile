@@ -8,8 +8,11 @@ INSTALL := $(UV) pip install --quiet --python $(BIN)/python --constraint require
 demo: .venv/.runtime ## Learn from the bundled messages and show the result
 	@$(BIN)/mindprint demo
 
+# Tests start the command many times, so bytecode is kept even where the environment turns it off.
+# Left to itself, xdist runs the files with the fewest tests last, and those are the slowest.
 test: .venv/.dev ## Run the tests
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX=$(CURDIR)/.tools/bytecode OMP_NUM_THREADS=1 \
+		$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-wheel: $(UV) ## Run the demo from a built wheel, outside the checkout
 	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import HealthCheck, settings
 
+from mindprint.adapters import sqlite_database
 from mindprint.bootstrap import build_services
 from mindprint.runtime.settings import Settings
 from tests.support.builders import FakeClock, mind_on
@@ -39,6 +40,9 @@ if not REAL_DYNAMODB:
         "AWS_SECRET_ACCESS_KEY": "testing",
         "AWS_DEFAULT_REGION": "us-east-1",
     }
+
+# No test cuts the power, so none need wait for the disk. Commands in their own process still do.
+sqlite_database.SYNCHRONOUS = "OFF"
 
 settings.register_profile(
     "seeded",

@@ -9,6 +9,7 @@ from mindprint.errors import Unavailable
 from mindprint.memory.entries.tasks import ExtractEntries, JudgeEntry
 from mindprint.memory.patterns.tasks import ClassifyMove, JudgeStance, RefineTemplate
 from mindprint.runtime.ports.embedder import normalised
+from mindprint.runtime.ports.shortlist import EmbedderOrder
 from tests.support.builders import draft
 from tests.support.scripted_engine import ScriptedEngine
 
@@ -34,7 +35,7 @@ def with_plain_models(services):
     engine.on(JudgeStance, _judge_stance)
     engine.on(ClassifyMove, {"reasoning": "", "kind": "move"})
     engine.on(RefineTemplate, {"template": None})
-    return replace(services, engine=engine, embedder=BagOfWords())
+    return replace(services, engine=engine, embedder=BagOfWords(), shortlist=EmbedderOrder)
 
 
 def extract(task):

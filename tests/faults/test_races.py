@@ -7,8 +7,10 @@ from threading import Barrier
 
 import pytest
 
+from mindprint.adapters.sqlite_store import SqliteStore
 from mindprint.memory.entries.records import Entry
 from mindprint.memory.messages.records import Message
+from mindprint.worker.work import work
 from tests.faults.scenario import MOVE
 from tests.support.builders import draft, entry, learned_patterns, message, mind_on
 from tests.support.http_api import HttpApi
@@ -28,12 +30,18 @@ def at_once(act, callers=CALLERS):
 
 
 def test_16_callers_reporting_one_move_make_one_pattern_with_16_observations(each_store):
+    # Each worker tries every caller's work, and moto serves one call at a time. On AWS a principal
+    # has one worker, or two for a moment, so three race there.
+    workers = CALLERS if isinstance(each_store.store, SqliteStore) else 3
+
     def report(number):
         # With services of their own, as on different machines.
         mind = mind_on(replace(each_store))
-        return mind.observe(entries=[entry(f"Rent thing{number}.", f"e{number}", MOVE)]).status
+        said = entry(f"Rent thing{number}.", f"e{number}", MOVE)
+        return mind.observe(entries=[said], wait=number < workers).status
 
-    assert at_once(report) == ["done"] * CALLERS
+    assert at_once(report)[:workers] == ["done"] * workers
+    assert work(each_store, "me")
 
     (pattern,) = learned_patterns(mind_on(each_store))
     assert pattern.observation_count == len(pattern.observations) == CALLERS

@@ -12,7 +12,6 @@ from mindprint.answers.tasks import AnswerQuestion
 from mindprint.memory.entries.tasks import ExtractEntries, JudgeEntry
 from mindprint.memory.text.sentences import sentences
 from mindprint.memory.voice import ProfileVoice
-from mindprint.runtime.ports.shortlist import EmbedderOrder
 from tests.faults.scenario import with_plain_models
 from tests.support.builders import draft
 
@@ -42,7 +41,7 @@ def reading_plain_chat(services, *, verbatim=True):
     services.engine.on(JudgeEntry, _judge)
     services.engine.on(AnswerQuestion, _answer)
     services.engine.on(ProfileVoice, {"reasoning": "", "profile": "Brief."})
-    return replace(services, shortlist=EmbedderOrder, habits=OneHabit if verbatim else lambda: None)
+    return replace(services, habits=OneHabit if verbatim else lambda: None)
 
 
 def _extract(turns, verbatim):

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from mindprint.errors import DiskFull, MindprintError, Unavailable
 
+SYNCHRONOUS = "FULL"
+"""A commit is on the disk before it is acknowledged, so it survives a power cut."""
 _BUSY_SECONDS = 30
 _CANNOT_WRITE = (
     sqlite3.SQLITE_READONLY,
@@ -23,10 +25,9 @@ _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE)
 class Database:
     """Opens on first use. `migrations[n]` is the statements that take the file from n to n + 1."""
 
-    def __init__(self, path: Path, migrations: Sequence[Sequence[str]], *, durable: bool) -> None:
+    def __init__(self, path: Path, migrations: Sequence[Sequence[str]]) -> None:
         self.path = path
         self._migrations = migrations
-        self._durable = durable
         self._connection: sqlite3.Connection | None = None
         self._lock = threading.RLock()
 
@@ -103,7 +104,7 @@ class Database:
         )
         try:
             _use_write_ahead_log(connection)
-            connection.execute(f"PRAGMA synchronous = {'FULL' if self._durable else 'NORMAL'}")
+            connection.execute(f"PRAGMA synchronous = {SYNCHRONOUS}")
             connection.execute("PRAGMA secure_delete = ON")
             if _schema_version(connection) != len(self._migrations):
                 with _writing(connection):

@@ -22,7 +22,7 @@ _LAST_CHARACTER = "\U0010ffff"
 
 class SqliteStore:
     def __init__(self, folder: Path) -> None:
-        self._database = Database(folder / "store.sqlite", _MIGRATIONS, durable=True)
+        self._database = Database(folder / "store.sqlite", _MIGRATIONS)
 
     def get(self, partition: str, keys: Sequence[str]) -> dict[str, Row]:
         found = {}

@@ -36,8 +36,8 @@ class LaptopIndex:
     def __init__(self, folder: Path) -> None:
         self._path = folder / "index.sqlite"
         # Two connections, so that a search never waits for a write to reach the disk.
-        self._reader = Database(self._path, _MIGRATIONS, durable=True)
-        self._writer = Database(self._path, _MIGRATIONS, durable=True)
+        self._reader = Database(self._path, _MIGRATIONS)
+        self._writer = Database(self._path, _MIGRATIONS)
         self._mirrors: dict[str, Mirror] = {}
         self._file: int | None = None
         self._lock = threading.RLock()
