@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from mindprint import Mindprint
-from mindprint.entrypoints.client.backend import submit_batch
 from mindprint.importers.batch import read_files
 from mindprint.importers.options import ImportOptions
 
@@ -67,7 +66,7 @@ def test_a_name_is_the_principals_only_in_the_file_where_it_was_settled(files, m
     alone = files.write("a", {"me": "Bo", "messages": [{"speaker": "Bo", "text": "1"}]})
     talk = files.write("b", [{"speaker": "Bo", "text": "2"}, {"speaker": "Ana", "text": "3"}])
     with read_files([str(alone), str(talk)], ImportOptions(me=["Ana"])) as batch:
-        assert len(submit_batch(mind._backend, batch)) == 2
+        assert len(mind._backend.submit_batch(batch)) == 2
         given = [([m.text for m in messages], me) for messages, _, me in batch.submissions()]
     assert given == [(["1"], ["Bo"]), (["2", "3"], ["Ana"])]
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from mindprint import BadInput, MindprintError, Unavailable
-from mindprint.entrypoints.api.routes.forget import FORGET, ForgetRequest
+from mindprint.entrypoints.api.routes.forget import FORGET
 from mindprint.learning.intake import submit
 from mindprint.memory.caller import OWNER_SCOPES
 from mindprint.memory.entries.tasks import ExtractEntries, JudgeEntry
@@ -216,7 +216,7 @@ def test_forgetting_everything_clears_the_tombstones_too(mind):
 def test_a_worker_finishes_what_a_call_had_no_time_for(services, mind):
     mind.observe(CHAT)
     with time_limit(0):
-        assert mind._backend.call(FORGET, ForgetRequest(conversation_id="a")).status == "pending"
+        assert mind._backend.call(FORGET, conversation_id="a").status == "pending"
 
     work(services, "me")
 

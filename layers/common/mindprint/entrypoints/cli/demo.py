@@ -15,7 +15,7 @@ from mindprint.entrypoints.cli.commands.ask import render_answer
 from mindprint.entrypoints.cli.jobs import follow, render_job
 from mindprint.entrypoints.cli.output import heading, plain
 from mindprint.entrypoints.cli.rendering import render_pattern
-from mindprint.entrypoints.client.backend import call_with, open_backend
+from mindprint.entrypoints.client.backend import open_backend
 from mindprint.memory.messages.inputs import MessageIn
 from mindprint.memory.patterns.views import PatternView
 from mindprint.runtime.bundled import bundled_path
@@ -59,10 +59,10 @@ def demonstrate(principal: str | None) -> Demonstration:
         )
         return Demonstration(
             job=job,
-            patterns=call_with(backend, PATTERNS, status="confirmed").patterns,
-            voice=call_with(backend, VOICE).voice,
+            patterns=backend.call(PATTERNS, status="confirmed").patterns,
+            voice=backend.call(VOICE).voice,
             exchanges=[
-                Exchange(question=q.question, options=q.options or [], answer=backend.call(ASK, q))
+                Exchange(question=q.question, options=q.options or [], answer=backend.send(ASK, q))
                 for q in _QUESTIONS
             ],
         )

@@ -43,7 +43,7 @@ def hold_dialogue(backend: Backend, opening: ConversationRequest, *, as_json: bo
     asked: dict[str, str] = {}
     request = opening
     while True:
-        turn = backend.call(CONVERSATION, request)
+        turn = backend.send(CONVERSATION, request)
         for warning in turn.warnings:
             warn(warning)
         if turn.probe is None or turn.status == "paused":

@@ -55,7 +55,7 @@ def preview(batch: Batch, as_json: bool) -> None:
 
 def learn(batch: Batch, principal: str | None, *, may_ask: bool, as_json: bool) -> None:
     from mindprint.entrypoints.cli.jobs import conclude, follow
-    from mindprint.entrypoints.client.backend import submit_batch, with_warnings
+    from mindprint.entrypoints.client.backend import with_warnings
 
     backend = backend_for(principal)
     note(_found(batch))
@@ -65,7 +65,7 @@ def learn(batch: Batch, principal: str | None, *, may_ask: bool, as_json: bool) 
             note("Nothing was stored.")
             raise typer.Exit(1)
     with console(stderr=True).status("Storing"):
-        jobs = submit_batch(backend, batch)
+        jobs = backend.submit_batch(batch)
     conclude(with_warnings(follow(backend, jobs), batch), as_json)
 
 
@@ -79,7 +79,7 @@ def _price(batch: Batch, backend: "Backend") -> str | None:
     if not (settings.url or settings.model):
         return None
     try:
-        status = backend.call(STATUS, STATUS.request())
+        status = backend.call(STATUS)
         engine, usage = status.engine.removeprefix("openai:"), status.usage
     except Forbidden:
         engine, usage = "the server's model, if it has one", None

@@ -44,6 +44,4 @@ def local_services(command: str) -> "Services":
 
 
 def call(principal: str | None, operation: "Operation[Q, R]", /, **fields: object) -> "R":
-    from mindprint.entrypoints.client.backend import call_with
-
-    return call_with(backend_for(principal), operation, **fields)
+    return backend_for(principal).call(operation, **fields)

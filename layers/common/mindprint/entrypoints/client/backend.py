@@ -1,7 +1,8 @@
 """A backend carries out operations: in this process, or on a server."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from mindprint.entrypoints.api.operation import Operation, PageRequest, Q, R
 from mindprint.memory.caller import DEFAULT_PRINCIPAL, Caller
@@ -25,20 +26,45 @@ _ABOUT_INPUT = {
 }
 
 
-class Backend(Protocol):
-    def call(self, operation: Operation[Q, R], request: Q) -> R: ...
+class Backend(ABC):
+    def call(self, operation: Operation[Q, R], /, **fields: object) -> R:
+        """The fields are checked as the route checks them, and None means left out.
 
+        A list holds the items of all its pages.
+        """
+        request = parse(operation.request, {k: v for k, v in fields.items() if v is not None})
+        whole = page = self.send(operation, request)
+        if not isinstance(request, PageRequest):
+            return whole
+        while cursor := dict(page)["next"]:
+            page = self.send(operation, request.model_copy(update={"cursor": cursor}))
+            for name, items in page:
+                if isinstance(items, list):
+                    getattr(whole, name).extend(items)
+        return whole.model_copy(update={"next": None})
+
+    def submit_batch(self, batch: "Batch") -> list[str]:
+        return [job for submission in batch.submissions() for job in self.submit(*submission)]
+
+    @abstractmethod
+    def send(self, operation: Operation[Q, R], request: Q) -> R:
+        """One request that is already checked, and its one reply."""
+
+    @abstractmethod
     def submit(
         self, messages: Iterable[MessageIn], entries: Iterable[EntryIn], me: Sequence[str]
     ) -> list[str]:
         """Store any amount of input, and give the ids of its jobs."""
 
+    @abstractmethod
     def finish(self, job_ids: Sequence[str], progress: Progress | None = None) -> JobView:
         """The jobs, added up, once they have ended. Raises Unavailable if they cannot go on now."""
 
+    @abstractmethod
     def as_teammate(self) -> "Backend":
         """The same backend, calling as a key with only `read` would."""
 
+    @abstractmethod
     def close(self) -> None: ...
 
 
@@ -52,20 +78,6 @@ def open_backend(settings: Settings, principal: str | None) -> Backend:
 
     caller = Caller(DEFAULT_PRINCIPAL if principal is None else principal)
     return LocalBackend(build_services(settings), caller)
-
-
-def call_with(backend: Backend, operation: Operation[Q, R], /, **fields: object) -> R:
-    """The fields are checked as the route checks them. A list holds the items of all its pages."""
-    request = parse(operation.request, fields)
-    whole = page = backend.call(operation, request)
-    if not isinstance(request, PageRequest):
-        return whole
-    while cursor := dict(page)["next"]:
-        page = backend.call(operation, request.model_copy(update={"cursor": cursor}))
-        for name, items in page:
-            if isinstance(items, list):
-                getattr(whole, name).extend(items)
-    return whole.model_copy(update={"next": None})
 
 
 def added_up(jobs: Sequence[JobView]) -> JobView:
@@ -84,10 +96,6 @@ def added_up(jobs: Sequence[JobView]) -> JobView:
         warnings=list(dict.fromkeys(warning for job in jobs for warning in job.warnings)),
         error=next((job.error for job in jobs if job.error), None),
     )
-
-
-def submit_batch(backend: Backend, batch: "Batch") -> list[str]:
-    return [job for submission in batch.submissions() for job in backend.submit(*submission)]
 
 
 def with_warnings(job: JobView, batch: "Batch") -> JobView:

@@ -17,7 +17,6 @@ from mindprint.entrypoints.api.routes.portability import (
     EXPORT,
     MAX_PART_RECORDS,
     RESTORE,
-    RestoreRequest,
 )
 from mindprint.entrypoints.client.backend import Backend
 from mindprint.errors import BadInput, MindprintError, Stale
@@ -55,9 +54,7 @@ def restore_file(backend: Backend, path: Path) -> ExportSummary:
     summary = _check(path)
 
     def send(**fields: Any) -> str:
-        return backend.call(
-            RESTORE, RestoreRequest(format=FORMAT, version=VERSION, **fields)
-        ).status
+        return backend.call(RESTORE, format=FORMAT, version=VERSION, **fields).status
 
     while send() != "done":  # An earlier restore may have been cut short.
         pass
@@ -77,7 +74,7 @@ def _write(backend: Backend, path: Path) -> ExportSummary:
         file.write(f'{{"format": "{FORMAT}", "version": {VERSION}, "records": [')
         request: PageRequest | None = PageRequest(limit=1000)
         while request:
-            page = backend.call(EXPORT, request)
+            page = backend.send(EXPORT, request)
             for each in page.records:
                 file.write(f"{',' if kinds else ''}\n{each.model_dump_json()}")
                 kinds[each.kind] += 1

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from mindprint.answers.settled_facts import follow_probes
 from mindprint.entrypoints.api.operation import Operation, Q, R
-from mindprint.entrypoints.client.backend import Progress, added_up
+from mindprint.entrypoints.client.backend import Backend, Progress, added_up
 from mindprint.learning.intake import submit
 from mindprint.memory.caller import Caller, Scope, as_teammate
 from mindprint.memory.messages.inputs import EntryIn, MessageIn
@@ -18,11 +18,11 @@ _PROGRESS_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
-class LocalBackend:
+class LocalBackend(Backend):
     services: Services
     caller: Caller
 
-    def call(self, operation: Operation[Q, R], request: Q) -> R:
+    def send(self, operation: Operation[Q, R], request: Q) -> R:
         reply = operation(self.services, self.caller, request)
         if operation.path == "/conversation":
             follow_probes(self.services, self.caller.principal)

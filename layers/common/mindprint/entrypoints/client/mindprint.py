@@ -11,9 +11,8 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
-from mindprint.answers.backtest.views import Backtest, BacktestRequest, Case
+from mindprint.answers.backtest.views import Backtest, Case
 from mindprint.answers.views import Answer
-from mindprint.entrypoints.api.operation import Operation, Q, R
 from mindprint.entrypoints.api.routes import conversation as probes
 from mindprint.entrypoints.api.routes import lists, observe, review, signals, sources, upkeep
 from mindprint.entrypoints.api.routes.ask import ASK
@@ -21,12 +20,7 @@ from mindprint.entrypoints.api.routes.forget import ForgetRequest, Forgotten
 from mindprint.entrypoints.api.routes.maintenance import REINDEX
 from mindprint.entrypoints.api.routes.retrieve import RETRIEVE
 from mindprint.entrypoints.client import workspaces
-from mindprint.entrypoints.client.backend import (
-    call_with,
-    open_backend,
-    submit_batch,
-    with_warnings,
-)
+from mindprint.entrypoints.client.backend import open_backend, with_warnings
 from mindprint.entrypoints.client.export_files import ExportSummary, restore_file, write_export
 from mindprint.entrypoints.client.resuming import forget_to_the_end, whole_backtest, whole_merge
 from mindprint.entrypoints.client.subscribers import Callback, Subscribers
@@ -117,35 +111,35 @@ class Mindprint:
 
     def relearn(self) -> JobView:
         """Derive entries and patterns afresh from what is stored, with the present engine."""
-        return self._backend.finish([self._call(observe.RELEARN).job_id])
+        return self._backend.finish([self._backend.call(observe.RELEARN).job_id])
 
     def retry(self) -> JobView:
         """Try again all that is pending or has failed."""
-        return self._backend.finish([self._call(observe.RETRY).job_id])
+        return self._backend.finish([self._backend.call(observe.RETRY).job_id])
 
     def status(self) -> StatusView:
         """What is known, what is pending and what has failed."""
-        return self._call(observe.STATUS)
+        return self._backend.call(observe.STATUS)
 
     def entries(self, status: str = "active", *, search: str = "") -> lists.EntryList:
         """Every entry. `status="all"` includes superseded ones."""
-        return call_with(self._backend, lists.ENTRIES, status=status, search=search)
+        return self._backend.call(lists.ENTRIES, status=status, search=search)
 
     def facts(self, status: str = "active", *, search: str = "") -> lists.FactList:
         """Every fact. `status="all"` includes superseded ones."""
-        return call_with(self._backend, lists.FACTS, status=status, search=search)
+        return self._backend.call(lists.FACTS, status=status, search=search)
 
     def profile(self) -> Profile:
         """Who the principal is today: current facts, top patterns and voice."""
-        return self._call(lists.PROFILE)
+        return self._backend.call(lists.PROFILE)
 
     def patterns(self, status: str = "active") -> lists.PatternList:
         """Every active pattern. `status="all"` includes provisional and parked ones."""
-        return call_with(self._backend, lists.PATTERNS, status=status)
+        return self._backend.call(lists.PATTERNS, status=status)
 
     def voice(self) -> lists.VoiceView:
         """How the principal sounds."""
-        return self._call(lists.VOICE)
+        return self._backend.call(lists.VOICE)
 
     def observe_files(
         self, *paths: str | os.PathLike[str], me: str | Iterable[str] = (), **options: Any
@@ -161,7 +155,7 @@ class Mindprint:
 
         chosen = parse(ImportOptions, {"me": [me] if isinstance(me, str) else list(me), **options})
         with read_files([os.fspath(path) for path in paths], chosen) as batch:
-            jobs = submit_batch(self._backend, batch)
+            jobs = self._backend.submit_batch(batch)
         return with_warnings(self._backend.finish(jobs), batch)
 
     def retrieve(
@@ -177,7 +171,7 @@ class Mindprint:
         voice_examples: int | None = None,
     ) -> Retrieval:
         """What the principal has said and how they reason, for one question."""
-        return self._call(
+        return self._backend.call(
             RETRIEVE,
             question=question,
             top_n=top_n,
@@ -191,19 +185,19 @@ class Mindprint:
 
     def conversations(self) -> sources.ConversationList:
         """Every conversation, with the number and the times of its messages."""
-        return self._call(sources.CONVERSATIONS)
+        return self._backend.call(sources.CONVERSATIONS)
 
     def messages(self, conversation_id: str | None = None) -> sources.MessageList:
         """Every stored message, or those of one conversation, in order of arrival."""
-        return call_with(self._backend, sources.MESSAGES, conversation_id=conversation_id)
+        return self._backend.call(sources.MESSAGES, conversation_id=conversation_id)
 
     def principals(self) -> sources.PrincipalList:
         """Everyone who has data here. A server asks for a key for all principals."""
-        return self._call(sources.PRINCIPALS)
+        return self._backend.call(sources.PRINCIPALS)
 
     def reindex(self) -> JobView:
         """Rebuild the search index, and embed everything with the present model."""
-        return self._backend.finish([self._call(REINDEX).job_id])
+        return self._backend.finish([self._backend.call(REINDEX).job_id])
 
     def ask(
         self,
@@ -217,7 +211,7 @@ class Mindprint:
         filters: Mapping[str, Any] | Filters | None = None,
     ) -> Answer:
         """Answer as the principal would. Check `basis` before passing the answer on."""
-        return self._call(
+        return self._backend.call(
             ASK,
             question=question,
             options=options,
@@ -232,8 +226,7 @@ class Mindprint:
         self, cases: Iterable[Mapping[str, Any] | Case] | None = None, *, limit: int = 50
     ) -> Backtest:
         """Score `ask` on these cases, or on up to `limit` made from the principal's history."""
-        request = parse(BacktestRequest, {"cases": cases, "limit": limit})
-        return whole_backtest(self._backend, request)
+        return whole_backtest(self._backend, cases=cases, limit=limit)
 
     def conversation(
         self,
@@ -250,7 +243,7 @@ class Mindprint:
         restart: bool = False,
     ) -> Turn:
         """One turn: declare, start, resume, answer or pause, as `POST /conversation` does."""
-        turn = self._call(
+        turn = self._backend.call(
             probes.CONVERSATION,
             declaration=declaration,
             module=module,
@@ -278,15 +271,15 @@ class Mindprint:
 
     def hypotheses(self, module: str | None = None) -> probes.HypothesisList:
         """Every candidate of every declared field, with its confidence and its evidence."""
-        return call_with(self._backend, probes.HYPOTHESES, module=module)
+        return self._backend.call(probes.HYPOTHESES, module=module)
 
     def questions(self, module: str | None = None) -> probes.QuestionList:
         """What waits for the principal."""
-        return call_with(self._backend, probes.QUESTIONS, module=module)
+        return self._backend.call(probes.QUESTIONS, module=module)
 
     def activity(self, module: str | None = None) -> probes.ActivityList:
         """Each probe, answer and confirmation, oldest first."""
-        return call_with(self._backend, probes.ACTIVITY, module=module)
+        return self._backend.call(probes.ACTIVITY, module=module)
 
     @cached_property
     def _subscribers(self) -> Subscribers:
@@ -294,15 +287,15 @@ class Mindprint:
 
     def entry(self, id: str) -> EntryDetail:
         """One entry, with what it superseded and what superseded it."""
-        return self._call(review.ENTRY, id=id)
+        return self._backend.call(review.ENTRY, id=id)
 
     def fact(self, id: str) -> FactDetail:
         """One fact, with what it superseded and what superseded it."""
-        return self._call(review.FACT, id=id)
+        return self._backend.call(review.FACT, id=id)
 
     def pattern(self, slug: str) -> PatternDetail:
         """One pattern, with the entries and quotes behind it."""
-        return self._call(review.PATTERN, slug=slug)
+        return self._backend.call(review.PATTERN, slug=slug)
 
     def correct_entry(
         self,
@@ -318,7 +311,7 @@ class Mindprint:
     ) -> ReviewedEntry:
         """Confirm, reject, reword, share or hide an entry, or undo any of these."""
         wording = {"position": position, "reasoning": reasoning, "topic": topic, "type": type}
-        return self._call(
+        return self._backend.call(
             review.CORRECT_ENTRY, id=id, ruling=ruling, sharing=sharing, undo=undo, **wording
         )
 
@@ -332,7 +325,7 @@ class Mindprint:
         undo: Sequence[Aspect] | None = None,
     ) -> ReviewedFact:
         """Confirm, reject, reword, share or hide a fact, or undo any of these."""
-        return self._call(
+        return self._backend.call(
             review.CORRECT_FACT, id=id, ruling=ruling, text=text, sharing=sharing, undo=undo
         )
 
@@ -346,7 +339,7 @@ class Mindprint:
         undo: Sequence[Aspect] | None = None,
     ) -> ReviewedPattern:
         """Confirm, reject, reword, share or hide a pattern, or undo any of these."""
-        return self._call(
+        return self._backend.call(
             review.CORRECT_PATTERN,
             slug=slug,
             ruling=ruling,
@@ -369,24 +362,23 @@ class Mindprint:
         dry_run: bool = False,
     ) -> NightResult:
         """Run the nightly pass on a folder (in this process only), or on the enrolled workspace."""
-        request = parse(signals.PassRequest, {"now": now, "dry_run": dry_run})
-        return workspaces.run_pass(self._backend, workspace, request)
+        return workspaces.run_pass(self._backend, workspace, now=now, dry_run=dry_run)
 
     def graph(self) -> signals.GraphView:
         """The built-in graph's premises and signals."""
-        return self._call(signals.GRAPH)
+        return self._backend.call(signals.GRAPH)
 
     def retract(self, id: str) -> signals.Retracted:
         """Take a premise or a signal off the built-in graph, for good."""
-        return self._call(signals.RETRACT, id=id)
+        return self._backend.call(signals.RETRACT, id=id)
 
     def nights(self, date: Date | str | None = None) -> signals.NightList:
         """What each night published, asked and refused. Newest first."""
-        return call_with(self._backend, signals.NIGHTS, date=date)
+        return self._backend.call(signals.NIGHTS, date=date)
 
     def freshness(self, now: datetime | str | None = None) -> Freshness:
         """Retire the signals that the principal has said no to, and ask about one old one."""
-        return self._call(signals.FRESHNESS, now=now)
+        return self._backend.call(signals.FRESHNESS, now=now)
 
     def add_workspace(
         self,
@@ -412,25 +404,25 @@ class Mindprint:
 
     def workspace(self) -> signals.WorkspaceList:
         """The enrolment, as a list of one or none."""
-        return self._call(signals.WORKSPACE)
+        return self._backend.call(signals.WORKSPACE)
 
     def remove_workspace(self) -> signals.Removed:
         """Leave the schedule, and delete the copy and the key."""
-        return self._call(signals.WITHDRAW)
+        return self._backend.call(signals.WITHDRAW)
 
     def prune(
         self, now: datetime | str | None = None, *, dry_run: bool = False
     ) -> upkeep.PruneResult:
         """Delete the provisional patterns that are still unconfirmed after seven days."""
-        return self._call(upkeep.PRUNE, now=now, dry_run=dry_run)
+        return self._backend.call(upkeep.PRUNE, now=now, dry_run=dry_run)
 
     def merge(self, *, dry_run: bool = False) -> upkeep.MergeResult:
         """Join patterns that are one move and park what is over the cap. Returns when done."""
-        return whole_merge(self._backend, parse(upkeep.MergeRequest, {"dry_run": dry_run}))
+        return whole_merge(self._backend, dry_run=dry_run)
 
     def merge_history(self) -> upkeep.MergeHistory:
         """What merges have done and why, oldest first."""
-        return self._call(upkeep.MERGES)
+        return self._backend.call(upkeep.MERGES)
 
     def export(self, path: str | os.PathLike[str]) -> ExportSummary:
         """Write everything of the principal to a file."""
@@ -439,7 +431,7 @@ class Mindprint:
     def restore(self, path: str | os.PathLike[str]) -> ExportSummary:
         """Read an export into an empty principal, and return when it can be searched."""
         summary = restore_file(self._backend, Path(path))
-        self._backend.finish([self._call(observe.RETRY).job_id])
+        self._backend.finish([self._backend.call(observe.RETRY).job_id])
         return summary
 
     def forget(
@@ -453,8 +445,3 @@ class Mindprint:
         """Forget a message, a conversation, an entry, a fact or everything, and all made of it."""
         named = {"conversation_id": conversation_id, "message_id": message_id, "entry_id": entry_id}
         return forget_to_the_end(self._backend, parse(ForgetRequest, {**named, "all": all}))
-
-    def _call(self, operation: Operation[Q, R], **fields: object) -> R:
-        """None means left out."""
-        given = {name: value for name, value in fields.items() if value is not None}
-        return call_with(self._backend, operation, **given)

@@ -12,8 +12,8 @@ import httpx2
 
 from mindprint import errors
 from mindprint.entrypoints.api.operation import Operation, Q, R
-from mindprint.entrypoints.api.routes.observe import JOB, OBSERVE, JobRequest, ObserveRequest
-from mindprint.entrypoints.client.backend import Progress, added_up
+from mindprint.entrypoints.api.routes.observe import JOB, OBSERVE, ObserveRequest
+from mindprint.entrypoints.client.backend import Backend, Progress, added_up
 from mindprint.memory.batching import batches
 from mindprint.memory.caller import PREVIEW_HEADER, TEAMMATE
 from mindprint.memory.messages.inputs import MAX_CALL_BYTES, MAX_CALL_ITEMS, EntryIn, MessageIn
@@ -34,7 +34,7 @@ _ERRORS = {
 }
 
 
-class RemoteBackend:
+class RemoteBackend(Backend):
     def __init__(
         self, url: str, api_key: str | None, principal: str | None, timeout: float
     ) -> None:
@@ -50,7 +50,7 @@ class RemoteBackend:
             base_url=url, headers={"Authorization": f"Bearer {key}"}, timeout=timeout
         )
 
-    def call(self, operation: Operation[Q, R], request: Q) -> R:
+    def send(self, operation: Operation[Q, R], request: Q) -> R:
         fields = request.model_dump(mode="json", exclude_unset=True) | self._named
         path = re.sub(
             r"\{(\w+)\}", lambda name: quote(str(fields.pop(name[1])), safe=""), operation.path
@@ -65,11 +65,11 @@ class RemoteBackend:
         )
         for pause in _RETRY_PAUSES:
             try:
-                return self._send(operation, prepared)
+                return self._attempt(operation, prepared)
             except _Passing:
                 time.sleep(pause)
         try:
-            return self._send(operation, prepared)
+            return self._attempt(operation, prepared)
         except _Passing as last:
             raise last.error from None
 
@@ -84,14 +84,14 @@ class RemoteBackend:
             )
             for batch in _calls(chain(messages, entries))
         )
-        return [self.call(OBSERVE, request).job_id for request in requests]
+        return [self.send(OBSERVE, request).job_id for request in requests]
 
     def finish(self, job_ids: Sequence[str], progress: Progress | None = None) -> JobView:
         jobs = [JobView(job_id=each, status="pending") for each in job_ids]
         pause, well_at = 0.02, time.monotonic()
         for place, job_id in enumerate(job_ids):
             while True:
-                job = jobs[place] = self.call(JOB, JobRequest(job_id=job_id))
+                job = jobs[place] = self.call(JOB, job_id=job_id)
                 if progress:
                     progress(added_up(jobs))
                 if job.has_ended:
@@ -111,7 +111,7 @@ class RemoteBackend:
     def close(self) -> None:
         self._http.close()
 
-    def _send(self, operation: Operation[Q, R], request: httpx2.Request) -> R:
+    def _attempt(self, operation: Operation[Q, R], request: httpx2.Request) -> R:
         is_safe = operation.method == "GET" or (
             operation.method == "POST" and operation.path in _QUESTIONS | _REPLAYABLE
         )

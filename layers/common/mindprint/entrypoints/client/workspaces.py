@@ -7,13 +7,14 @@ from pathlib import Path
 
 from mindprint.bootstrap import open_folder
 from mindprint.entrypoints.api.routes import signals as routes
-from mindprint.entrypoints.client.backend import Backend, call_with
+from mindprint.entrypoints.client.backend import Backend
 from mindprint.entrypoints.client.local import LocalBackend
 from mindprint.errors import BadInput
 from mindprint.memory.batching import batches
 from mindprint.memory.caller import Scope
 from mindprint.memory.claims.layout import MAX_FILE_BYTES, TOO_LARGE, Unreadable, decode
 from mindprint.memory.signals.records import Skip
+from mindprint.memory.validation import parse
 from mindprint.runtime.ports.signals import content_digest
 from mindprint.signals.enrolment import GraphChoice, enrol
 from mindprint.signals.night import run_night
@@ -30,9 +31,10 @@ def existing_folder(place: Place) -> str:
     raise BadInput(f"workspace: {os.fspath(place)} is not a folder")
 
 
-def run_pass(backend: Backend, workspace: Place | None, request: routes.PassRequest) -> NightResult:
+def run_pass(backend: Backend, workspace: Place | None, **fields: object) -> NightResult:
+    request = parse(routes.PassRequest, fields)
     if workspace is None:
-        return backend.call(routes.MEMORY_SIGNAL, request)
+        return backend.send(routes.MEMORY_SIGNAL, request)
     if not isinstance(backend, LocalBackend):
         raise BadInput(
             "workspace: a pass on a folder is local only. For a server, run "
@@ -56,10 +58,10 @@ def add_workspace(
         in_place = None if services.settings.table or services.settings.workspace_bucket else folder
         added = routes.WorkspaceView.of(enrol(services, caller.principal, choice, in_place))
     else:
-        added = backend.call(routes.ENROL, choice)
+        added = backend.send(routes.ENROL, choice)
     if folder and added.source == "copy":
         sync_workspace(backend, folder)
-        return call_with(backend, routes.WORKSPACE).workspaces[0]
+        return backend.call(routes.WORKSPACE).workspaces[0]
     return added
 
 
@@ -67,7 +69,7 @@ def sync_workspace(backend: Backend, place: Place) -> routes.Synced:
     """Send the changes and the deletions. A file that is skipped here is deleted there."""
     folder = open_folder(existing_folder(place))
     listing = folder.listing()
-    copied = call_with(backend, routes.FILES, limit=1000).files
+    copied = backend.call(routes.FILES, limit=1000).files
     held = {each.path: each.md5 for each in copied}
     skipped, changed = dict(listing.skipped), {}
     for path in listing.stamps:
@@ -83,11 +85,9 @@ def sync_workspace(backend: Backend, place: Place) -> routes.Synced:
     texts: dict[str, str | None] = {**dict.fromkeys(held), **changed}
     changes = (routes.FileChange(path=path, text=text) for path, text in texts.items())
     for batch in batches(changes, _size, most_items=routes.FILES_A_CALL, most_size=_BYTES_A_CALL):
-        backend.call(routes.SYNC, routes.SyncRequest(files=batch, complete=False))
-    reported = sorted(skipped.items())
-    told = [routes.SkippedFile(file=f, reason=r) for f, r in reported[: routes.SKIPS_A_CALL]]
-    backend.call(routes.SYNC, routes.SyncRequest(skipped=told))
-    skips = [Skip(file=file, reason=reason) for file, reason in reported]
+        backend.call(routes.SYNC, files=batch, complete=False)
+    skips = [Skip(file=file, reason=reason) for file, reason in sorted(skipped.items())]
+    backend.call(routes.SYNC, skipped=[dict(each) for each in skips[: routes.SKIPS_A_CALL]])
     return routes.Synced(uploaded=len(changed), deleted=len(held), skipped=skips)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
-from mindprint.entrypoints.api.routes.observe import JOB, JobRequest, ObserveBatch
+from mindprint.entrypoints.api.routes.observe import JOB, ObserveBatch
 from mindprint.entrypoints.client.backend import Backend, open_backend
 from mindprint.entrypoints.hosts.discovery import running_servers
 from mindprint.entrypoints.hosts.hook import logging_failure
@@ -55,7 +55,7 @@ def store(order: CaptureOrder, settings: Settings, backend: Backend) -> list[str
 def learn(jobs: list[str], settings: Settings, backend: Backend) -> None:
     """A running server has the models loaded, but may quit. Else one process at a time learns."""
     with suppress(Timeout), FileLock(_folder(settings) / "learning.lock", _LOCK_SECONDS):
-        while not backend.call(JOB, JobRequest(job_id=jobs[-1])).has_ended:
+        while not backend.call(JOB, job_id=jobs[-1]).has_ended:
             if any(running_servers(settings.data_folder())):
                 time.sleep(_POLL_SECONDS)
             else:

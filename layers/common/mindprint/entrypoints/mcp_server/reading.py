@@ -42,7 +42,7 @@ async def get_prompt(_: object, wanted: types.GetPromptRequestParams) -> types.G
 
 def reading_tools(backend: Backend) -> dict[str, Tool]:
     def fetch(request: NoFields) -> Reply:
-        found = backend.call(NEXT_READING, request)
+        found = backend.send(NEXT_READING, request)
         if found.prompt:
             ending = f'Give the reply\'s fields to `submit_reading`, with the id "{found.id}".'
             text = f"{found.prompt}\n{ending} Unread messages, with these: {found.unread}."
@@ -53,7 +53,7 @@ def reading_tools(backend: Backend) -> dict[str, Tool]:
         return Reply(found.model_dump(mode="json") | {"prompt": text}, text)
 
     def submit(request: ReadingResult) -> Reply:
-        job = backend.call(SUBMIT_READING, request)
+        job = backend.send(SUBMIT_READING, request)
         data = job.model_dump(mode="json", include={"counts", "warnings"}, exclude_defaults=True)
         return Reply(data, f"Saved: {json.dumps(data)}. Call `next_reading` for more.")
 

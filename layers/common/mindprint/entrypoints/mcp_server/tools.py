@@ -12,9 +12,9 @@ from mindprint.answers.views import AskRequest
 from mindprint.entrypoints.api.routes.ask import ASK
 from mindprint.entrypoints.api.routes.conversation import CONVERSATION
 from mindprint.entrypoints.api.routes.lists import PATTERNS
-from mindprint.entrypoints.api.routes.observe import JOB, OBSERVE, JobRequest, ObserveRequest
+from mindprint.entrypoints.api.routes.observe import JOB, OBSERVE, ObserveRequest
 from mindprint.entrypoints.api.routes.retrieve import RETRIEVE
-from mindprint.entrypoints.client.backend import Backend, call_with
+from mindprint.entrypoints.client.backend import Backend
 from mindprint.entrypoints.mcp_server import descriptions
 from mindprint.entrypoints.mcp_server.handing_in import prepared
 from mindprint.errors import NotFound
@@ -69,7 +69,7 @@ class Toolbox:
 
     def _observe(self, arguments: ObserveRequest) -> Reply:
         request, warnings = prepared(arguments, private=self._private)
-        job = self.backend.call(OBSERVE, request)
+        job = self.backend.send(OBSERVE, request)
         self._last_job = None if job.has_ended else job.job_id
         reply = job.model_dump(mode="json", exclude_defaults=True)
         if warnings:
@@ -79,7 +79,7 @@ class Toolbox:
     def _retrieve(self, arguments: RetrieveArguments) -> Reply:
         behind = self._catch_up()
         fields = arguments.model_dump(exclude={"full"}, exclude_unset=True)
-        found = self.backend.call(RETRIEVE, RetrieveRequest(**fields))
+        found = self.backend.call(RETRIEVE, **fields)
         if arguments.full:
             return Reply.of(found, *behind)
         warnings = [*found.warnings, *behind]
@@ -95,16 +95,16 @@ class Toolbox:
 
     def _ask(self, arguments: AskRequest) -> Reply:
         behind = self._catch_up()
-        answer = self.backend.call(ASK, arguments)
+        answer = self.backend.send(ASK, arguments)
         label = {"related_is": descriptions.NOT_SETTLED} if answer.related else {}
         return Reply.of(answer, *behind, **label)
 
     def _patterns(self, _: NoFields) -> Reply:
         behind = self._catch_up()
-        return Reply.of(call_with(self.backend, PATTERNS), *behind)
+        return Reply.of(self.backend.call(PATTERNS), *behind)
 
     def _turn(self, arguments: ConversationRequest) -> Reply:
-        return Reply.of(self.backend.call(CONVERSATION, arguments))
+        return Reply.of(self.backend.send(CONVERSATION, arguments))
 
     def _catch_up(self) -> list[str]:
         """Wait a little, once, for the last `observe`. Gives a warning if it is not learned yet."""
@@ -112,7 +112,7 @@ class Toolbox:
         give_up = time.monotonic() + self._patience
         while job_id:
             try:
-                job = self.backend.call(JOB, JobRequest(job_id=job_id))
+                job = self.backend.call(JOB, job_id=job_id)
             except NotFound:  # Everything has been forgotten since.
                 break
             if job.error:

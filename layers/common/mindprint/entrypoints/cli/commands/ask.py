@@ -96,17 +96,17 @@ def backtest(
 ) -> None:
     """Show how often `ask` would have been right about their later decisions."""
     from mindprint.answers.backtest.files import read_cases
-    from mindprint.answers.backtest.views import BacktestRequest
     from mindprint.entrypoints.cli.jobs import progress_bar
     from mindprint.entrypoints.client.resuming import whole_backtest
-    from mindprint.memory.validation import parse
 
     given = None if cases is None else read_cases(cases)
-    request = parse(BacktestRequest, {"cases": given, "limit": limit, "seconds": _SECONDS_A_STEP})
+    fields = {"cases": given, "limit": limit, "seconds": _SECONDS_A_STEP}
     with progress_bar() as bar:
         task = bar.add_task("Asking", total=len(given) if given else limit)
         whole = whole_backtest(
-            backend_for(principal), request, lambda so_far: bar.update(task, completed=so_far.cases)
+            backend_for(principal),
+            lambda so_far: bar.update(task, completed=so_far.cases),
+            **fields,
         )
     show(whole, as_json, _render_backtest)
 

@@ -38,7 +38,7 @@ def restore(file: File, principal: Principal = None, as_json: AsJson = False) ->
 
     backend = backend_for(principal)
     summary = restore_file(backend, file)
-    follow(backend, [backend.call(RETRY, RETRY.request()).job_id])
+    follow(backend, [backend.call(RETRY).job_id])
     show(summary, as_json, lambda _: [plain(f"Restored {_contents(summary)}.")])
 
 

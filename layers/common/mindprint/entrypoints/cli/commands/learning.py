@@ -30,7 +30,7 @@ def relearn(principal: Principal = None, as_json: AsJson = False) -> None:
     from mindprint.entrypoints.cli.jobs import conclude, follow
 
     backend = backend_for(principal)
-    conclude(follow(backend, [backend.call(RELEARN, RELEARN.request()).job_id]), as_json)
+    conclude(follow(backend, [backend.call(RELEARN).job_id]), as_json)
 
 
 @app.command(rich_help_panel="Upkeep")
@@ -40,7 +40,7 @@ def retry(principal: Principal = None, as_json: AsJson = False) -> None:
     from mindprint.entrypoints.cli.jobs import conclude, follow
 
     backend = backend_for(principal)
-    conclude(follow(backend, [backend.call(RETRY, RETRY.request()).job_id]), as_json)
+    conclude(follow(backend, [backend.call(RETRY).job_id]), as_json)
 
 
 def _status_lines(status: "StatusView") -> Iterator[str]:

@@ -39,7 +39,7 @@ def _diagnosis(principal: str | None) -> "Diagnosis":
     try:
         backend = backend_for(principal)
         name, fix = "server", "Check MINDPRINT_URL, and that MINDPRINT_API_KEY has `admin`."
-        return backend.call(DOCTOR, DOCTOR.request())
+        return backend.call(DOCTOR)
     except MindprintError as error:
         if name == "server" and isinstance(error, BadInput):
             raise
@@ -85,7 +85,7 @@ def _of_everyone() -> list["Backend"]:
 def _rebuilt(backend: "Backend") -> "JobView":
     from mindprint.entrypoints.api.routes.maintenance import REINDEX
 
-    job_id = backend.call(REINDEX, REINDEX.request()).job_id
+    job_id = backend.call(REINDEX).job_id
     try:
         with console(stderr=True).status("Rebuilding the search index"):
             return backend.finish([job_id])

@@ -26,13 +26,10 @@ def memory_signal(
     as_json: AsJson = False,
 ) -> None:
     """Publish up to two facts and one want from their memory files. Once a day."""
-    from mindprint.entrypoints.api.routes.signals import PassRequest
     from mindprint.entrypoints.cli.night_rendering import render_night
     from mindprint.entrypoints.client.workspaces import run_pass
-    from mindprint.memory.validation import parse
 
-    request = parse(PassRequest, {"now": now, "dry_run": dry_run})
-    result = run_pass(backend_for(principal), workspace, request)
+    result = run_pass(backend_for(principal), workspace, now=now, dry_run=dry_run)
     show(result, as_json, render_night)
     if result.status == "failed":
         raise typer.Exit(1)
@@ -85,7 +82,7 @@ def runs(
     if isinstance(backend, LocalBackend):
         reply = runs_on(backend.services, day, principal)
     else:
-        nights = backend.call(NIGHTS, NightsRequest(date=day)).nights
+        nights = backend.call(NIGHTS, date=day).nights
         reply = Runs.of(day, [Run.of(principal, night) for night in nights])
     show(reply, as_json, render_runs)
 

@@ -111,17 +111,16 @@ def preview(
     from mindprint.entrypoints.api.routes.ask import ASK
     from mindprint.entrypoints.cli.commands.ask import render_answer
     from mindprint.entrypoints.cli.rendering import Preview, render_preview
-    from mindprint.entrypoints.client.backend import call_with
 
     teammate = backend_for(principal).as_teammate()
     if question is not None:
-        show(call_with(teammate, ASK, question=question), as_json, render_answer)
+        show(teammate.call(ASK, question=question), as_json, render_answer)
         return
     seen = Preview(
-        entries=call_with(teammate, lists.ENTRIES, status="all").entries,
-        facts=call_with(teammate, lists.FACTS, status="all").facts,
-        patterns=call_with(teammate, lists.PATTERNS, status="all").patterns,
-        voice=call_with(teammate, lists.VOICE).voice,
+        entries=teammate.call(lists.ENTRIES, status="all").entries,
+        facts=teammate.call(lists.FACTS, status="all").facts,
+        patterns=teammate.call(lists.PATTERNS, status="all").patterns,
+        voice=teammate.call(lists.VOICE).voice,
     )
     show(seen, as_json, render_preview)
 

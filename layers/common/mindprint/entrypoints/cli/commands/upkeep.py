@@ -57,7 +57,7 @@ def merge(
     as_json: AsJson = False,
 ) -> None:
     """Join patterns that are one move, delete style, and park what is over the cap."""
-    from mindprint.entrypoints.api.routes.upkeep import MERGES, MergeRequest
+    from mindprint.entrypoints.api.routes.upkeep import MERGES
     from mindprint.entrypoints.client.resuming import whole_merge
 
     if history and dry_run:
@@ -66,7 +66,7 @@ def merge(
         show(call(principal, MERGES), as_json, _history_lines)
         return
     with console(stderr=True).status("Comparing patterns. Ctrl-C loses nothing."):
-        result = whole_merge(backend_for(principal), MergeRequest(dry_run=dry_run))
+        result = whole_merge(backend_for(principal), dry_run=dry_run)
     show(result, as_json, _merge_lines)
 
 

@@ -96,7 +96,7 @@ def list_(principal: Principal = None, as_json: AsJson = False) -> None:
         everyone = enrolments(backend.services).all(Enrolment)
         found = WorkspaceList(workspaces=list(map(WorkspaceView.of, everyone)))
     else:
-        found = backend.call(WORKSPACE, WORKSPACE.request())
+        found = backend.call(WORKSPACE)
     nobody = [plain("Nobody is enrolled. `mindprint workspace add DIR` opts in.")]
     show(found, as_json, lambda reply: list(map(_line, reply.workspaces)) or nobody)
 
