@@ -76,7 +76,7 @@ def render_demonstration(shown: Demonstration) -> Iterator[RenderableType]:
     for pattern in shown.patterns:
         yield from render_pattern(pattern)
     yield heading("How she sounds")
-    yield plain(f"{shown.voice}\n")
+    yield f"{shown.voice}\n"
     for exchange in shown.exchanges:
         yield heading(exchange.question)
         yield from (plain(f"  - {option}", "dim") for option in exchange.options)

@@ -8,7 +8,7 @@ from pydantic_core import from_json
 from rich.console import Console
 
 from mindprint.entrypoints.api.routes.conversation import CONVERSATION
-from mindprint.entrypoints.cli.output import console, plain, print_json, warn
+from mindprint.entrypoints.cli.output import console, plain, print_json, print_lines, warn
 from mindprint.entrypoints.cli.probe_rendering import render_probe, render_summary
 from mindprint.entrypoints.client.backend import Backend
 from mindprint.errors import BadInput
@@ -54,14 +54,12 @@ def hold_dialogue(backend: Backend, opening: ConversationRequest, *, as_json: bo
             out.print(plain(_CONSENT_HELP if turn.probe.needs_consent else _HELP, "dim"))
         if turn.probe.needs_consent:
             asked[turn.probe.field] = turn.probe.question
-        for line in render_probe(turn.probe, turn.progress):
-            out.print(line)
+        print_lines(render_probe(turn.probe, turn.progress), stderr=as_json)
         request = _next_request(turn, turn.probe, _read_response(out, turn.probe))
     if as_json:
         print_json(turn.model_dump(mode="json"))
     elif turn.summary:
-        for line in render_summary(turn.summary, asked):
-            out.print(line)
+        print_lines(render_summary(turn.summary, asked))
     else:
         out.print("\nPaused. `mindprint probe` picks it up again.")
 

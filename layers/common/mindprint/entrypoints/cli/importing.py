@@ -121,10 +121,10 @@ def _first_messages(batch: Batch) -> Iterator[RenderableType]:
         text = " ".join(message.text.split())
         more = "..." if len(text) > _PREVIEWED_CHARACTERS else ""
         yield plain(", ".join(facts), "bold" if own else "dim")
-        yield indented(plain(text[:_PREVIEWED_CHARACTERS] + more))
+        yield indented(text[:_PREVIEWED_CHARACTERS] + more)
     if (rest := batch.totals.messages - _PREVIEWED_MESSAGES) > 0:
         yield plain(f"... and {rest:,} more; --json gives them all.", "dim")
-    yield plain(f"{_found(batch)} Nothing was stored.")
+    yield f"{_found(batch)} Nothing was stored."
 
 
 def _print_messages(batch: Batch) -> None:

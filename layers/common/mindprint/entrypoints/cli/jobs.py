@@ -6,7 +6,7 @@ import typer
 from rich.console import RenderableType
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from mindprint.entrypoints.cli.output import console, counted, note, plain, show
+from mindprint.entrypoints.cli.output import console, counted, note, show
 from mindprint.entrypoints.client.backend import Backend
 from mindprint.errors import NotFound, Unavailable
 from mindprint.worker.status import JobView
@@ -63,8 +63,8 @@ def render_job(job: JobView) -> Iterator[RenderableType]:
             "already known": counts.unchanged,
             "left out as forgotten": counts.forgotten,
         }
-        yield plain(f"Read {read}: {', '.join(f'{n:,} {fate}' for fate, n in fates.items() if n)}.")
-    yield plain(
+        yield f"Read {read}: {', '.join(f'{n:,} {fate}' for fate, n in fates.items() if n)}."
+    yield (
         f"Learned {counted(counts.new_entries, 'new entry', 'new entries')} "
         f"({counts.corroborated:,} corroborated, {counts.superseded:,} superseded) and "
         f"{counted(counts.new_patterns, 'new pattern')} ({counts.confirmed_patterns:,} confirmed)."

@@ -25,7 +25,7 @@ def render_night(night: NightResult) -> Iterator[RenderableType]:
         "dry run" if night.dry_run and night.status == "ran" else night.status.replace("_", " ")
     )
     age = "" if night.copy_age_hours is None else f", from a copy {night.copy_age_hours:g} h old"
-    yield plain(f"{night.date}: {status} ({night.graph} graph{age}). {night.reason or ''}".strip())
+    yield f"{night.date}: {status} ({night.graph} graph{age}). {night.reason or ''}".strip()
     verb = "Would publish" if night.dry_run else "Published"
     yield from render_published(f"{verb} as premises", night.premises)
     yield from render_published(f"{verb} as a signal", night.signals)
@@ -33,7 +33,7 @@ def render_night(night: NightResult) -> Iterator[RenderableType]:
         yield "Nothing new to publish."
     for question in night.questions:
         yield plain("Would ask" if night.dry_run else "Queued a question", "bold")
-        yield indented(plain(question.text))
+        yield indented(question.text)
     if night.rejected:
         yield plain("Not published", "bold")
     for each in night.rejected:

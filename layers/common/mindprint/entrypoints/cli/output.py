@@ -29,8 +29,9 @@ def heading(text: str) -> Text:
     return Text(text, style="bold underline")
 
 
-def indented(line: RenderableType, depth: int = 1) -> Padding:
-    return Padding(line, (0, 0, 0, 2 * depth), expand=False)
+def indented(line: RenderableType, style: str = "", depth: int = 1) -> Padding:
+    shown = plain(line, style) if isinstance(line, str) else line
+    return Padding(shown, (0, 0, 0, 2 * depth), expand=False)
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -47,10 +48,11 @@ def show(reply: M, as_json: bool, render: Callable[[M], Iterable[RenderableType]
         print_lines(render(reply))
 
 
-def print_lines(lines: Iterable[RenderableType]) -> None:
-    out = console()
+def print_lines(lines: Iterable[RenderableType], *, stderr: bool = False) -> None:
+    """A string is printed as `plain` text."""
+    out = console(stderr=stderr)
     for line in lines:
-        out.print(line)
+        out.print(plain(line) if isinstance(line, str) else line)
 
 
 def print_json(value: object) -> None:

@@ -59,11 +59,11 @@ def _footing(
     for evidence in item.evidence[:_SHOWN_QUOTES]:
         said = f"“{clip(one_line(evidence.quote), 400)}” " if evidence.quote else ""
         place = f"({evidence.time:%Y-%m-%d}, {source} {evidence.message_id})"
-        yield indented(plain(said + place, "italic dim"))
+        yield indented(said + place, "italic dim")
     for earlier in item.replaced:
         yield _labelled("Replaced", f"{clip(earlier.text, 200)} ({earlier.time:%Y-%m-%d})")
     notes = [*notes, "their correction" if item.reworded else None]
-    yield indented(plain(" · ".join(filter(None, notes)), "dim"))
+    yield indented(" · ".join(filter(None, notes)), "dim")
     yield ""
 
 
@@ -74,7 +74,7 @@ def _labelled(label: str, text: str) -> RenderableType:
 def render_pattern(pattern: PatternView) -> Iterator[RenderableType]:
     yield plain(pattern.template, "bold")
     support = counted(pattern.observation_count, "source")
-    yield indented(plain(f"{pattern.slug} · {status_label(pattern.status)} · {support}", "dim"))
+    yield indented(f"{pattern.slug} · {status_label(pattern.status)} · {support}", "dim")
     for variant in pattern.variants:
         setting = ", ".join(filter(None, (variant.scope, variant.department, variant.context)))
         fits = " (fits the asker)" if isinstance(variant, FittedVariant) and variant.fits else ""
@@ -103,7 +103,7 @@ def render_reviewed(item: Reviewed) -> Iterator[RenderableType]:
         _TEAM.get(item.team_sees),
     ]
     if any(marks):
-        yield indented(plain(" · ".join(filter(None, marks)), "magenta"))
+        yield indented(" · ".join(filter(None, marks)), "magenta")
     yield ""
 
 
@@ -124,7 +124,7 @@ def render_preview(preview: Preview) -> Iterator[RenderableType]:
         yield "A teammate sees no entries. `mindprint share --entry ID` shares one.\n"
     yield from _section("Facts that a teammate sees", preview.facts)
     yield heading("Voice")
-    yield plain(preview.voice or "A teammate sees no voice profile.")
+    yield preview.voice or "A teammate sees no voice profile."
 
 
 def render_profile(profile: Profile) -> Iterator[RenderableType]:
@@ -136,7 +136,7 @@ def render_profile(profile: Profile) -> Iterator[RenderableType]:
     yield from _section("How they reason", profile.patterns)
     if profile.voice:
         yield heading("Voice")
-        yield plain(profile.voice)
+        yield profile.voice
 
 
 def _section(title: str, items: Sequence[Reviewed]) -> Iterator[RenderableType]:

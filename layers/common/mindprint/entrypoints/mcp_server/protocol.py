@@ -8,15 +8,19 @@ import asyncio
 import logging
 from typing import Any
 
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from pydantic import BaseModel
 
 from mindprint import __version__
-from mindprint.entrypoints.mcp_server.descriptions import FIELDS, INSTRUCTIONS, TO_OBSERVE
-from mindprint.entrypoints.mcp_server.reading import get_prompt, list_prompts, reading_tools
+from mindprint.entrypoints.mcp_server.descriptions import (
+    FIELDS,
+    INSTRUCTIONS,
+    READ_HISTORY,
+    TO_OBSERVE,
+)
 from mindprint.entrypoints.mcp_server.tools import Tool, Toolbox
 from mindprint.errors import MindprintError, NotFound, loggable
 from mindprint.memory.validation import parse
@@ -26,10 +30,13 @@ Schema = dict[str, Any]
 # Those that Gemini takes too. Arguments are still checked against the whole model.
 _KEYWORDS = """type description enum default properties required items minimum maximum minItems
     maxItems minLength maxLength""".split()
+_PROMPT = types.Prompt(
+    name="read_history",
+    description="Read my imported history closely, so that Mindprint knows me better.",
+)
 
 
 def build_server(toolbox: Toolbox) -> Server[Any]:
-    tools = toolbox.tools | reading_tools(toolbox.backend)
     listed = [
         types.Tool(
             name=name,
@@ -39,7 +46,7 @@ def build_server(toolbox: Toolbox) -> Server[Any]:
                 read_only_hint=tool.is_read_only, open_world_hint=False
             ),
         )
-        for name, tool in tools.items()
+        for name, tool in toolbox.tools.items()
     ]
 
     async def list_tools(
@@ -51,7 +58,7 @@ def build_server(toolbox: Toolbox) -> Server[Any]:
         _: ServerRequestContext[Any], call: types.CallToolRequestParams
     ) -> types.CallToolResult:
         # In a thread, so that a tool which waits for a model holds up no other request.
-        return await asyncio.to_thread(_result_of, tools, call)
+        return await asyncio.to_thread(_result_of, toolbox.tools, call)
 
     return Server(
         "mindprint",
@@ -59,9 +66,20 @@ def build_server(toolbox: Toolbox) -> Server[Any]:
         instructions=INSTRUCTIONS + (TO_OBSERVE if "observe" in toolbox.tools else ""),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
-        on_list_prompts=list_prompts,
-        on_get_prompt=get_prompt,
+        on_list_prompts=_list_prompts,
+        on_get_prompt=_get_prompt,
     )
+
+
+async def _list_prompts(*_: object) -> types.ListPromptsResult:
+    return types.ListPromptsResult(prompts=[_PROMPT])
+
+
+async def _get_prompt(_: object, wanted: types.GetPromptRequestParams) -> types.GetPromptResult:
+    if wanted.name != _PROMPT.name:
+        raise MCPError(types.INVALID_PARAMS, f"The only prompt is {_PROMPT.name}.")
+    text = types.TextContent(type="text", text=READ_HISTORY)
+    return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=text)])
 
 
 async def serve_stdio(server: Server[Any]) -> None:

@@ -13,6 +13,7 @@ from mindprint.entrypoints.api.routes.ask import ASK
 from mindprint.entrypoints.api.routes.conversation import CONVERSATION
 from mindprint.entrypoints.api.routes.lists import PATTERNS
 from mindprint.entrypoints.api.routes.observe import JOB, OBSERVE, ObserveRequest
+from mindprint.entrypoints.api.routes.reading import NEXT_READING, SUBMIT_READING, ReadingResult
 from mindprint.entrypoints.api.routes.retrieve import RETRIEVE
 from mindprint.entrypoints.client.backend import Backend
 from mindprint.entrypoints.mcp_server import descriptions
@@ -65,6 +66,10 @@ class Toolbox:
             "ask": Tool(descriptions.ASK, AskRequest, self._ask),
             "patterns": Tool(descriptions.PATTERNS, NoFields, self._patterns),
             "conversation": Tool(descriptions.CONVERSATION, ConversationRequest, self._turn, False),
+            "next_reading": Tool(descriptions.NEXT_READING, NoFields, self._next_reading),
+            "submit_reading": Tool(
+                descriptions.SUBMIT_READING, ReadingResult, self._submit_reading, False
+            ),
         }
 
     def _observe(self, arguments: ObserveRequest) -> Reply:
@@ -105,6 +110,22 @@ class Toolbox:
 
     def _turn(self, arguments: ConversationRequest) -> Reply:
         return Reply.of(self.backend.send(CONVERSATION, arguments))
+
+    def _next_reading(self, arguments: NoFields) -> Reply:
+        found = self.backend.send(NEXT_READING, arguments)
+        if found.prompt:
+            ending = f'Give the reply\'s fields to `submit_reading`, with the id "{found.id}".'
+            text = f"{found.prompt}\n{ending} Unread messages, with these: {found.unread}."
+        elif found.pending:
+            text = f"{found.pending} messages are still being imported. Come back to them later."
+        else:
+            text = "Nothing is left to read."
+        return Reply(found.model_dump(mode="json") | {"prompt": text}, text)
+
+    def _submit_reading(self, arguments: ReadingResult) -> Reply:
+        job = self.backend.send(SUBMIT_READING, arguments)
+        data = job.model_dump(mode="json", include={"counts", "warnings"}, exclude_defaults=True)
+        return Reply(data, f"Saved: {json.dumps(data)}. Call `next_reading` for more.")
 
     def _catch_up(self) -> list[str]:
         """Wait a little, once, for the last `observe`. Gives a warning if it is not learned yet."""

@@ -24,6 +24,14 @@ _BASES = {
 _SECONDS_A_STEP = 3
 _BASELINES = {"chance": "Chance", "commonest": "Always giving their commonest answer"}
 _SHOWN_MESSAGES = 3
+Asker = Annotated[str | None, typer.Option(metavar="NAME", help="Who is asking.")]
+AskerScope = Annotated[str | None, typer.Option(metavar="TEXT", help="The asker's scope.")]
+AskerDepartment = Annotated[
+    str | None, typer.Option(metavar="TEXT", help="The asker's department.")
+]
+AskerContext = Annotated[
+    str | None, typer.Option(metavar="TEXT", help="The asker's setting, as 'other teams'.")
+]
 
 
 @app.command(rich_help_panel="Ask")
@@ -32,14 +40,10 @@ def ask(
     option: Annotated[
         list[str] | None, typer.Option(metavar="TEXT", help="An answer to choose. Repeat it.")
     ] = None,
-    asker: Annotated[str | None, typer.Option(metavar="NAME", help="Who is asking.")] = None,
-    scope: Annotated[str | None, typer.Option(metavar="TEXT", help="The asker's scope.")] = None,
-    department: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="The asker's department.")
-    ] = None,
-    context: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="The asker's setting, as 'other teams'.")
-    ] = None,
+    asker: Asker = None,
+    scope: AskerScope = None,
+    department: AskerDepartment = None,
+    context: AskerContext = None,
     top_n: Annotated[int, typer.Option(metavar="N", help="How many entries to weigh.")] = 10,
     as_of: AsOf = None,
     principal: Principal = None,
@@ -59,7 +63,7 @@ def render_answer(answer: "Answer") -> Iterator[RenderableType]:
 
     first, *rest = answer.answer.split("\n")
     yield plain(first, "bold")
-    yield from map(plain, rest)
+    yield from rest
     meaning, colour = _BASES[answer.basis]
     cited = [each.reworded for each in answer.entries] + [each.reworded for each in answer.facts]
     if answer.basis == "entry" and cited and all(cited) and not answer.messages:
@@ -68,17 +72,17 @@ def render_answer(answer: "Answer") -> Iterator[RenderableType]:
     yield plain(f"Basis: {answer.basis} ({meaning}){sureness}", colour)
     for pattern in answer.patterns:
         support = counted(pattern.observation_count, "source")
-        yield indented(plain(f"pattern {pattern.slug} · {support}", "dim"))
+        yield indented(f"pattern {pattern.slug} · {support}", "dim")
     for entry in answer.entries:
-        yield indented(plain(f"entry {entry.id} · {entry.position}", "dim"))
+        yield indented(f"entry {entry.id} · {entry.position}", "dim")
     for fact in answer.facts:
-        yield indented(plain(f"fact {fact.id} · {fact.text}", "dim"))
+        yield indented(f"fact {fact.id} · {fact.text}", "dim")
     for message in answer.messages:
-        yield indented(plain(f"message {message.id} · in {message.conversation_id}", "dim"))
+        yield indented(f"message {message.id} · in {message.conversation_id}", "dim")
     if answer.related:
         yield heading("Not settled; the nearest they said")
     for near in answer.related:
-        yield plain(f"{near.time:%Y-%m-%d} {clip(near.text, 400)}")
+        yield f"{near.time:%Y-%m-%d} {clip(near.text, 400)}"
         yield from render_question(near.question)
 
 
@@ -129,9 +133,9 @@ def _render_backtest(result: "Backtest") -> Iterator[RenderableType]:
     if result.misses:
         yield heading("Misses")
     for miss in result.misses:
-        yield plain(f"{miss.time:%Y-%m-%d} {clip(one_line(miss.question), 200)}")
+        yield f"{miss.time:%Y-%m-%d} {clip(one_line(miss.question), 200)}"
         said = f"They chose “{miss.options[miss.expected]}”, not “{miss.options[miss.choice]}”"
-        yield indented(plain(f"{said} ({miss.basis}, {miss.confidence:.2f})", "dim"))
+        yield indented(f"{said} ({miss.basis}, {miss.confidence:.2f})", "dim")
 
 
 def _share(tally: "Tally") -> str:
@@ -144,10 +148,10 @@ def _share(tally: "Tally") -> str:
 def retrieve(
     question: str,
     top_n: Annotated[int, typer.Option(metavar="N", help="How many entries and messages.")] = 10,
-    asker: Annotated[str | None, typer.Option(metavar="NAME", help="Who is asking.")] = None,
-    scope: Annotated[str | None, typer.Option(help="The asker's scope, such as team.")] = None,
-    department: Annotated[str | None, typer.Option(help="The asker's department.")] = None,
-    context: Annotated[str | None, typer.Option(help="The asker's situation.")] = None,
+    asker: Asker = None,
+    scope: AskerScope = None,
+    department: AskerDepartment = None,
+    context: AskerContext = None,
     max_tokens: Annotated[
         int | None, typer.Option(metavar="N", help="The most that `context` in --json may take.")
     ] = None,

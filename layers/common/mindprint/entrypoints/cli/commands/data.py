@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mindprint.entrypoints.cli.options import AsJson, Principal, backend_for
-from mindprint.entrypoints.cli.output import counted, plain, show
+from mindprint.entrypoints.cli.output import counted, show
 from mindprint.errors import BadInput
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def export(file: File, principal: Principal = None, as_json: AsJson = False) -> 
     from mindprint.entrypoints.client.export_files import write_export
 
     summary = write_export(backend_for(principal), file)
-    show(summary, as_json, lambda _: [plain(f"Wrote {_contents(summary)} to {file}.")])
+    show(summary, as_json, lambda _: [f"Wrote {_contents(summary)} to {file}."])
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -39,7 +39,7 @@ def restore(file: File, principal: Principal = None, as_json: AsJson = False) ->
     backend = backend_for(principal)
     summary = restore_file(backend, file)
     follow(backend, [backend.call(RETRY).job_id])
-    show(summary, as_json, lambda _: [plain(f"Restored {_contents(summary)}.")])
+    show(summary, as_json, lambda _: [f"Restored {_contents(summary)}."])
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -64,7 +64,7 @@ def forget(
     if not yes:
         _confirm(request)
     reply = forget_to_the_end(backend_for(principal), request)
-    show(reply, as_json, lambda _: map(plain, _forgotten_lines(request, reply)))
+    show(reply, as_json, lambda _: _forgotten_lines(request, reply))
 
 
 def _confirm(request: "ForgetRequest") -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mindprint.entrypoints.cli.options import AsJson, Principal, local_services
-from mindprint.entrypoints.cli.output import plain, print_json, print_lines
+from mindprint.entrypoints.cli.output import print_json, print_lines
 from mindprint.errors import BadInput
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def list_(stack: Stack = None, principal: Principal = None, as_json: AsJson = Fa
     if as_json:
         print_json({"keys": [_described(key) for key in found], "next": None})
     else:
-        print_lines([plain(_line(key)) for key in found] or ["No keys yet."])
+        print_lines([_line(key) for key in found] or ["No keys yet."])
 
 
 @keys.command()
@@ -85,7 +85,7 @@ def revoke(
     if as_json:
         print_json(_described(key))
     else:
-        print_lines([plain(_line(key))])
+        print_lines([_line(key)])
 
 
 def _services(stack: str | None) -> "Services":

@@ -1,6 +1,6 @@
 """Commands that list what is known, and what was handed in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -11,6 +11,7 @@ from mindprint.entrypoints.cli.output import counted, plain, show
 
 if TYPE_CHECKING:
     from mindprint.entrypoints.cli.rendering import Reviewed
+    from mindprint.worker.status import StatusView
 
 app = typer.Typer()
 _PANEL = "Look"
@@ -85,7 +86,7 @@ def voice(principal: Principal = None, as_json: AsJson = False) -> None:
     from mindprint.entrypoints.api.routes.lists import VOICE
 
     reply = call(principal, VOICE)
-    show(reply, as_json, lambda reply: [plain(reply.voice or "No voice profile yet.")])
+    show(reply, as_json, lambda reply: [reply.voice or "No voice profile yet."])
 
 
 def _status(everything: bool, rejected: bool) -> Literal["active", "all", "rejected"]:
@@ -98,6 +99,37 @@ def _listed(items: Sequence["Reviewed"], nothing: str) -> list[RenderableType]:
     return [line for each in items for line in render_reviewed(each)] or [nothing]
 
 
+@app.command(rich_help_panel=_PANEL)
+def status(principal: Principal = None, as_json: AsJson = False) -> None:
+    """Show what is known, what is pending and what has failed."""
+    from mindprint.entrypoints.api.routes.observe import STATUS
+
+    show(call(principal, STATUS), as_json, _status_lines)
+
+
+def _status_lines(status: "StatusView") -> Iterator[str]:
+    yield f"Principal  {status.principal}"
+    yield f"Engine     {status.engine}, embedding with {status.embedder}"
+    yield f"Messages   {status.messages:,} ({status.own_messages:,} the principal's)"
+    yield f"Entries    {status.entries:,}"
+    yield f"Facts      {status.facts:,}"
+    yield f"Patterns   {', '.join(f'{n:,} {name}' for name, n in status.patterns.items())}"
+    if usage := status.usage:
+        cap = f" of {usage.daily_tokens:,}" if usage.daily_tokens else ""
+        yield (
+            f"Tokens     {usage.tokens_today:,}{cap} today; in all {usage.input_tokens:,} in and "
+            f"{usage.output_tokens:,} out, in {usage.calls:,} calls"
+        )
+    yield f"Pending    {status.pending:,}" + (f" ({status.error})" if status.error else "")
+    yield f"Failed     {status.failed:,}"
+    for each in status.failures:
+        place = f"{each.conversation_id}/{each.message_id}" if each.message_id else "an item"
+        yield f"  {place}: {each.error}"
+    if status.pending or status.failed:
+        yield "`mindprint retry` tries these again."
+    yield from status.advice
+
+
 @app.command(rich_help_panel=_SOURCES_PANEL)
 def conversations(principal: Principal = None, as_json: AsJson = False) -> None:
     """List the conversations, the latest last."""
@@ -105,10 +137,10 @@ def conversations(principal: Principal = None, as_json: AsJson = False) -> None:
 
     found = call(principal, CONVERSATIONS)
     lines = [
-        plain(f"{each.last:%Y-%m-%d}  {each.id}  ({counted(each.messages, 'message')})")
+        f"{each.last:%Y-%m-%d}  {each.id}  ({counted(each.messages, 'message')})"
         for each in sorted(found.conversations, key=lambda each: each.last)
     ]
-    show(found, as_json, lambda _: lines or [plain("No conversations yet.")])
+    show(found, as_json, lambda _: lines or ["No conversations yet."])
 
 
 @app.command(rich_help_panel=_SOURCES_PANEL)
@@ -125,7 +157,7 @@ def messages(
         plain(f"{each.time:%Y-%m-%d %H:%M} {each.speaker}: {each.text}", "" if each.own else "dim")
         for each in found.messages
     ]
-    show(found, as_json, lambda _: lines or [plain("No messages.")])
+    show(found, as_json, lambda _: lines or ["No messages."])
 
 
 @app.command(rich_help_panel=_SOURCES_PANEL)
@@ -134,4 +166,4 @@ def principals(principal: Principal = None, as_json: AsJson = False) -> None:
     from mindprint.entrypoints.api.routes.sources import PRINCIPALS
 
     found = call(principal, PRINCIPALS)
-    show(found, as_json, lambda _: map(plain, found.principals))
+    show(found, as_json, lambda _: found.principals)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from mindprint.entrypoints.cli.options import AsJson, Principal, backend_for, call
-from mindprint.entrypoints.cli.output import plain, show
+from mindprint.entrypoints.cli.output import show
 
 app = typer.Typer()
 _PANEL = "Publish"
@@ -106,4 +106,4 @@ def freshness(now: Now = None, principal: Principal = None, as_json: AsJson = Fa
     done = call(principal, FRESHNESS, now=now)
     lines = [f"Retired: {text}" for text in done.retired]
     lines += [f"Queued: {question.text}" for question in done.questions]
-    show(done, as_json, lambda _: map(plain, lines or ["Nothing to ask or retire."]))
+    show(done, as_json, lambda _: lines or ["Nothing to ask or retire."])

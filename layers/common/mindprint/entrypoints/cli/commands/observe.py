@@ -1,14 +1,11 @@
 """`mindprint demo` and `observe`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from mindprint.entrypoints.cli.options import AsJson, Principal
 from mindprint.entrypoints.cli.output import show
-
-if TYPE_CHECKING:
-    pass
 
 app = typer.Typer()
 _CHOOSE, _SETTLE = "What to import", "If a file is ambiguous"

@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.text import Text
 
 from mindprint.entrypoints.cli.options import AsJson, Principal, backend_for, call
-from mindprint.entrypoints.cli.output import counted, note, plain, show
+from mindprint.entrypoints.cli.output import counted, note, show
 from mindprint.errors import BadInput, MindprintError
 
 if TYPE_CHECKING:
@@ -77,8 +76,8 @@ def sync(
         sync_workspace(backend_for(principal), folder),
         as_json,
         lambda reply: [
-            plain(f"Uploaded {counted(reply.uploaded, 'file')}, deleted {reply.deleted}."),
-            *(plain(f"Skipped {each.file}. {each.reason}") for each in reply.skipped),
+            f"Uploaded {counted(reply.uploaded, 'file')}, deleted {reply.deleted}.",
+            *(f"Skipped {each.file}. {each.reason}" for each in reply.skipped),
         ],
     )
 
@@ -97,7 +96,7 @@ def list_(principal: Principal = None, as_json: AsJson = False) -> None:
         found = WorkspaceList(workspaces=list(map(WorkspaceView.of, everyone)))
     else:
         found = backend.call(WORKSPACE)
-    nobody = [plain("Nobody is enrolled. `mindprint workspace add DIR` opts in.")]
+    nobody = ["Nobody is enrolled. `mindprint workspace add DIR` opts in."]
     show(found, as_json, lambda reply: list(map(_line, reply.workspaces)) or nobody)
 
 
@@ -126,9 +125,7 @@ def _add_all(roster: Path, shared: dict[str, str | None]) -> "WorkspaceList":
     return WorkspaceList(workspaces=added)
 
 
-def _line(each: "WorkspaceView") -> Text:
+def _line(each: "WorkspaceView") -> str:
 
     synced = f"synced {each.synced_at:%Y-%m-%d %H:%M} UTC" if each.synced_at else "never synced"
-    return plain(
-        f"{each.principal}  {each.folder or f'copy, {synced}'}  {each.index_url or each.graph}"
-    )
+    return f"{each.principal}  {each.folder or f'copy, {synced}'}  {each.index_url or each.graph}"
