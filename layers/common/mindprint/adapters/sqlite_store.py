@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mindprint.adapters.sqlite_database import Database
 from mindprint.errors import Conflict, Unavailable
+from mindprint.memory.batching import slices
 from mindprint.memory.record import Row
 from mindprint.runtime.ports.store import ANY, Write, check_commit
 
@@ -27,8 +28,7 @@ class SqliteStore:
     def get(self, partition: str, keys: Sequence[str]) -> dict[str, Row]:
         found = {}
         with self._database.connected() as connection:
-            for start in range(0, len(keys), _KEYS_AT_ONCE):
-                part = keys[start : start + _KEYS_AT_ONCE]
+            for part in slices(keys, _KEYS_AT_ONCE):
                 query = f"{_SELECT} AND key IN ({','.join('?' * len(part))})"
                 for columns in connection.execute(query, (partition, *part)):
                     found[columns[0]] = Row(*columns)

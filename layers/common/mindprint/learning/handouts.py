@@ -1,7 +1,9 @@
 """Lets an agent be the model: it is handed what a model would be, and held to the same checks."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, Field
 
 from mindprint.errors import BadInput, Stale
 from mindprint.learning.briefing import brief
@@ -19,6 +21,7 @@ from mindprint.memory.messages.records import Message
 from mindprint.memory.patterns.tasks import ProposedHabits, Reflect
 from mindprint.memory.record import digest, ordered_id
 from mindprint.runtime import waiting
+from mindprint.runtime.bundled import fenced, instructions_for
 from mindprint.runtime.services import Services
 
 # Hosts cut a tool's result at about 25,000 tokens, whatever their model's context.
@@ -26,16 +29,15 @@ _SIZES = sizes_for_model(32_768)
 _STALE = "id: this was handed back already, or has changed since. Fetch the next reading."
 
 
-@dataclass(frozen=True)
-class Assignment:
-    token: str | None
-    task: ExtractEntries | Reflect | None
-    """None if there is nothing to do."""
-    unread: int
-    pending: int
+class NextReading(BaseModel):
+    kind: Literal["messages", "reflection", "done"]
+    id: str | None = None
+    prompt: str | None = Field(default=None, description="The instructions, then the data.")
+    unread: int = Field(description="Their messages that no strong model has read, with these.")
+    pending: int = Field(description="Those of them that wait for the engine, and come later.")
 
 
-def next_assignment(services: Services, caller: Caller) -> Assignment:
+def next_reading(services: Services, caller: Caller) -> NextReading:
     """The oldest messages that no strong model has read; when there are none, a reflection."""
     records = services.records(caller.principal)
     # The default engine would replace the agent's reading of a message that it has yet to learn.
@@ -44,13 +46,15 @@ def next_assignment(services: Services, caller: Caller) -> Assignment:
     unread = [each for each in seen if each.unread_from is not None]
     ready = _in_reading_order([each for each in unread if each.key not in pending])
 
-    def decide(known: Knowledge) -> Assignment:
-        found = _window_to_read(known, ready) or _entries_to_review(known, caller)
-        if found is None:
-            return Assignment(None, None, len(unread), len(unread) - len(ready))
-        handout, task = found
-        known.stage(records.overwrite(handout.but(id=_handout_id(caller))))
-        return Assignment(handout.token, task, len(unread), len(unread) - len(ready))
+    def decide(known: Knowledge) -> NextReading:
+        reading = NextReading(kind="done", unread=len(unread), pending=len(unread) - len(ready))
+        if found := _window_to_read(known, ready) or _entries_to_review(known, caller):
+            handout, task = found
+            known.stage(records.overwrite(handout.but(id=_handout_id(caller))))
+            reading.kind = "reflection" if handout.is_reflection else "messages"
+            reading.id = handout.token
+            reading.prompt = f"{instructions_for(task.name)}\n{fenced(task)}"
+        return reading
 
     return revise(services, caller.principal, decide)
 

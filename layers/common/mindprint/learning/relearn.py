@@ -10,6 +10,7 @@ from itertools import islice
 from mindprint.learning.intake import CHUNK_ITEMS, open_job
 from mindprint.learning.knowledge import Knowledge, revise
 from mindprint.learning.voice import voice_keys
+from mindprint.memory.batching import slices
 from mindprint.memory.jobs import Failure, Job, LearningTask, PendingIntake, Reflected
 from mindprint.memory.messages.records import READER_VERSION, Message, SuppliedEntry
 from mindprint.memory.patterns.records import Pattern
@@ -112,8 +113,4 @@ def _tasks(records: Partition) -> list[list[str]]:
     groups = [[key for *_, key in places] for places in ordered]
     supplied = sorted(records.all(SuppliedEntry), key=lambda each: each.received_at)
     groups.append([each.key for each in supplied])
-    return [
-        keys[start : start + CHUNK_ITEMS]
-        for keys in groups
-        for start in range(0, len(keys), CHUNK_ITEMS)
-    ]
+    return [part for keys in groups for part in slices(keys, CHUNK_ITEMS)]

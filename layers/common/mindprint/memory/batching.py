@@ -1,9 +1,14 @@
-"""Cuts a stream into batches that are limited both in number and in size."""
+"""Cuts items into batches that a commit, a call or a query can take."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
+
+
+def slices(items: Sequence[T], most: int) -> list[list[T]]:
+    """As `itertools.batched`, which Python 3.11 lacks."""
+    return [list(items[start : start + most]) for start in range(0, len(items), most)]
 
 
 def batches(

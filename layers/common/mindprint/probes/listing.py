@@ -36,11 +36,11 @@ _KINDS: dict[str, QuestionKind] = {
 def hypotheses(
     services: Services, caller: Caller, module: str | None, after: str | None
 ) -> Iterator[HypothesisView]:
+    """From the field that holds `after` on."""
     records = services.records(caller.principal)
     for field in records.all(Uncertainty, module_prefix(module), _record_before(after)):
         for at, name in enumerate(field.confidences):
-            if after is None or _part_id(field.id, at) > after:
-                yield _hypothesis(caller, field, _part_id(field.id, at), name)
+            yield _hypothesis(caller, field, _part_id(field.id, at), name)
 
 
 def waiting_questions(services: Services, caller: Caller, module: str | None) -> list[QuestionView]:
@@ -81,8 +81,6 @@ def activity_log(
         if module not in (None, logged.module) or (logged.private and not caller.sees_private):
             continue
         for at, happening in enumerate(logged.happenings):
-            if after is not None and _part_id(logged.id, at) <= after:
-                continue
             if happening.type == "probe" and happening.question is None:
                 happening = happening.but(question=words.get(happening.field))
             yield ActivityView(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from mindprint.errors import Conflict
+from mindprint.memory.batching import slices
 from mindprint.memory.record import Record, Row
 from mindprint.runtime.ports.store import ANY, MAX_WRITES, Store, Write
 
@@ -97,9 +98,8 @@ class Partition:
 
     def commit_in_parts(self, writes: Sequence[Write], *guards: Write) -> None:
         """For writes that need not be atomic together. Every part carries the guards."""
-        size = MAX_WRITES - len(guards)
-        for start in range(0, len(writes), size):
-            self.commit(*writes[start : start + size], *guards)
+        for part in slices(writes, MAX_WRITES - len(guards)):
+            self.commit(*part, *guards)
 
 
 def retrying(attempt: Callable[[], T]) -> T:

@@ -8,6 +8,7 @@ from datetime import timedelta
 from mindprint.errors import SERVER_SAYS, BadReply, Paused, Refused, Unavailable
 from mindprint.learning.intake import CHUNK_ITEMS, open_job
 from mindprint.learning.stretches import tasks_read_with
+from mindprint.memory.batching import slices
 from mindprint.memory.entries.tasks import ExtractEntries, WindowTurn
 from mindprint.memory.jobs import Failure, Job, LearningTask, Stall
 from mindprint.memory.record import ordered_id
@@ -109,8 +110,7 @@ def retry_failures(services: Services, principal: str) -> str:
     failures = list(records.all(Failure))
     job = Job(id=ordered_id(), received_at=services.clock())
     job = job.counted(Counter(to_learn=len(failures))).but(resumes=unfinished_jobs(records, job.id))
-    for start in range(0, len(failures) or 1, CHUNK_ITEMS):
-        part = enumerate(failures[start : start + CHUNK_ITEMS], start)
+    for part in slices(list(enumerate(failures)), CHUNK_ITEMS) or [[]]:
         writes = [write for n, each in part for write in _revival(records, job, n, each)]
         open_job(services, principal, records.get(Job, job.id) or job, *writes)
     return job.id

@@ -10,6 +10,7 @@ from itertools import groupby
 
 from mindprint.errors import Conflict
 from mindprint.learning.intake import CHUNK_ITEMS, open_job
+from mindprint.memory.batching import slices
 from mindprint.memory.jobs import Chunk, Failure, Job, LearningTask, PendingIntake
 from mindprint.memory.record import Record, ordered_id
 from mindprint.ownership.records import RestorePart, Restoring
@@ -88,8 +89,7 @@ def _retry_failures(services: Services, principal: str, now: datetime, *, is_idl
         if each.failed_at < now  # So a replay of this sweep leaves alone what has failed since.
     )
     due = [each for each in counts if each.times < RETRIES]
-    for start in range(0, len(due), CHUNK_ITEMS):
-        part = due[start : start + CHUNK_ITEMS]
+    for part in slices(due, CHUNK_ITEMS):
         job = Job(id=ordered_id(), received_at=services.clock())
         writes = [
             write

@@ -13,6 +13,7 @@ from pynamodb.exceptions import PynamoDBException
 from pynamodb.models import Model
 
 from mindprint.errors import Unavailable
+from mindprint.memory.batching import slices
 
 Place = tuple[str, str]
 """A partition, and a key in it."""
@@ -49,10 +50,9 @@ def items_of(table: str, endpoint: str | None) -> type[TableItem]:
 
 def read_items(items: type[TableItem], places: Sequence[Place]) -> list[TableItem]:
     """PynamoDB's `batch_get` asks for unprocessed keys again at once, and for ever."""
-    keys = [{"pk": pk, "sk": sk} for pk, sk in dict.fromkeys(places) if can_be_key(sk)]
+    keys: list[Any] = [{"pk": pk, "sk": sk} for pk, sk in dict.fromkeys(places) if can_be_key(sk)]
     table, found = items._get_connection(), list[TableItem]()
-    for start in range(0, len(keys), _KEYS_AT_ONCE):
-        left: list[Any] = keys[start : start + _KEYS_AT_ONCE]
+    for left in slices(keys, _KEYS_AT_ONCE):
         for attempt in count():
             reply = table.batch_get_item(left, consistent_read=True)
             found += map(items.from_raw_data, reply["Responses"].get(table.table_name, []))

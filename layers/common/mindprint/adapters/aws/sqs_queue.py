@@ -10,6 +10,7 @@ import boto3
 
 from mindprint.adapters.aws.calls import QUICK, reaching
 from mindprint.errors import Unavailable
+from mindprint.memory.batching import slices
 from mindprint.memory.record import digest
 from mindprint.runtime.ports.messaging import QueueMessage
 
@@ -30,7 +31,7 @@ class SqsQueue:
 
     def send(self, messages: Sequence[QueueMessage]) -> None:
         """SQS drops a message whose body it has had in the last five minutes."""
-        for start in range(0, len(messages), _BATCH):
+        for batch in slices(messages, _BATCH):
             entries: list[SendMessageBatchRequestEntryTypeDef] = [
                 {
                     "Id": str(number),
@@ -39,7 +40,7 @@ class SqsQueue:
                     "MessageGroupId": digest(message.group),
                     "MessageDeduplicationId": digest(message.body),
                 }
-                for number, message in enumerate(messages[start : start + _BATCH])
+                for number, message in enumerate(batch)
             ]
             with reaching("SQS"):
                 reply = self._client.send_message_batch(QueueUrl=self._url, Entries=entries)

@@ -12,6 +12,7 @@ from mindprint.adapters.laptop_index.postings import packed
 from mindprint.adapters.sqlite_database import Database
 from mindprint.errors import Unavailable
 from mindprint.runtime.ports.index import Document, Hits, Query, Selection, Survey
+from mindprint.runtime.services import CheckoutCache
 
 T = TypeVar("T")
 
@@ -28,7 +29,6 @@ _MIGRATIONS = [
         "CREATE INDEX removals_in_order ON removals (principal, turn)",
     ]
 ]
-_MIRRORS_KEPT = 32
 _DAMAGED = ("not a database", "malformed", "no such table", "no such column")
 
 
@@ -38,7 +38,7 @@ class LaptopIndex:
         # Two connections, so that a search never waits for a write to reach the disk.
         self._reader = Database(self._path, _MIGRATIONS)
         self._writer = Database(self._path, _MIGRATIONS)
-        self._mirrors: dict[str, Mirror] = {}
+        self._mirrors = CheckoutCache[Mirror]()
         self._file: int | None = None
         self._lock = threading.RLock()
 
@@ -92,7 +92,7 @@ class LaptopIndex:
 
         self._write(write)
         with self._lock:
-            self._mirrors.pop(principal, None)
+            self._mirrors.take(principal)
 
     def scrub(self) -> None:
         """Leave no trace of removed documents: their pages are zeroed, but the log has copies."""
@@ -111,16 +111,14 @@ class LaptopIndex:
         with self._lock:
             self._reader.close()
             self._writer.close()
-            self._mirrors.clear()
+            self._mirrors = CheckoutCache[Mirror]()
             self._file = None
 
     def _mirror(self, principal: str) -> Mirror:
         def follow(connection: sqlite3.Connection) -> Mirror:
-            mirror = self._mirrors.pop(principal, None) or Mirror(principal)
+            mirror = self._mirrors.take(principal) or Mirror(principal)
             mirror.follow(connection)
-            self._mirrors[principal] = mirror
-            if len(self._mirrors) > _MIRRORS_KEPT:
-                del self._mirrors[next(iter(self._mirrors))]
+            self._mirrors.put(principal, mirror)
             return mirror
 
         return self._read(follow)

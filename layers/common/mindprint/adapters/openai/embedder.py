@@ -8,6 +8,7 @@ import openai
 
 from mindprint.adapters.openai.connection import Connection
 from mindprint.errors import Unavailable
+from mindprint.memory.batching import slices
 from mindprint.memory.vectors import Vectors
 from mindprint.runtime.ports.embedder import normalised
 
@@ -23,8 +24,7 @@ class OpenAiEmbedder:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         rows: list[list[float]] = []
-        for start in range(0, len(texts), _BATCH):
-            batch = [text[:_LONGEST_TEXT] or " " for text in texts[start : start + _BATCH]]
+        for batch in slices([text[:_LONGEST_TEXT] or " " for text in texts], _BATCH):
             rows += self._connection.call("MINDPRINT_EMBEDDING_MODEL", partial(self._rows, batch))
         if len(rows) != len(texts) or len(set(map(len, rows))) > 1 or not all(rows):
             raise Unavailable("The embedding server sent too few vectors, or of different sizes.")

@@ -11,6 +11,7 @@ from botocore.config import Config
 
 from mindprint.adapters.aws.calls import reaching
 from mindprint.errors import Unavailable
+from mindprint.memory.batching import slices
 from mindprint.memory.claims.layout import MAX_FILE_BYTES
 from mindprint.memory.record import digest
 from mindprint.runtime.ports.clock import seconds_left
@@ -62,8 +63,7 @@ class S3Copies:
         prefix = _prefix(principal)
         gone = [prefix + path for path, data in files.items() if data is None]
         with reaching("S3"):
-            for start in range(0, len(gone), _DELETIONS_A_CALL):
-                keys = gone[start : start + _DELETIONS_A_CALL]
+            for keys in slices(gone, _DELETIONS_A_CALL):
                 reply = self._s3.delete_objects(
                     Bucket=self._bucket, Delete={"Objects": [{"Key": key} for key in keys]}
                 )

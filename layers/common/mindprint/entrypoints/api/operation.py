@@ -1,8 +1,9 @@
 """An operation: one route, with its scope, its types and its use case. Lists come in pages."""
 
 import base64
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Generic, Literal, TypeVar, cast
 
 from pydantic import BaseModel, Field
@@ -72,10 +73,11 @@ class PageRequest(Request):
         except ValueError:
             raise BadInput("cursor: pass the `next` of the page before, unchanged") from None
 
-    def page(self, items: Sequence[T], id_of: Callable[[T], str]) -> tuple[list[T], str | None]:
-        """From items in order of id, of which there must be one more than `limit` if more exist."""
+    def page(self, items: Iterable[T], id_of: Callable[[T], str]) -> tuple[list[T], str | None]:
+        """From items in order of id, which may begin before the cursor. It reads only enough."""
         after = self.after
-        left = [item for item in items if after is None or id_of(item) > after]
+        later = (item for item in items if after is None or id_of(item) > after)
+        left = list(islice(later, self.limit + 1))
         if len(left) <= self.limit:
             return left, None
         return left[: self.limit], cursor_for(id_of(left[self.limit - 1]))

@@ -14,6 +14,7 @@ from mindprint.learning.merge.history import Action, MergeStep, Named
 from mindprint.learning.merge.reseating import misplaced_in, reseat
 from mindprint.learning.patterns.absorb import neighbours_of, refine
 from mindprint.learning.patterns.wordings import move_of, sources_shown, stance_task
+from mindprint.memory.batching import slices
 from mindprint.memory.patterns.records import Pattern, Status
 from mindprint.memory.patterns.rules import free_slug, template_from
 from mindprint.memory.patterns.tasks import ListedPattern, PlanMerge, StanceVerdict
@@ -53,10 +54,9 @@ def next_round(known: Knowledge, given_up: Container[tuple[str, str]] = ()) -> l
         return [PlannedStep(partial(_compare, slug=s), frozenset({(s, "compare")})) for s in slugs]
     if slugs := waiting("plan", _needs_planning):
         # The best supported come first and together: it is among them that umbrellas matter.
-        batches = (slugs[n : n + _PLANNED_AT_ONCE] for n in range(0, len(slugs), _PLANNED_AT_ONCE))
         return [
             PlannedStep(partial(_plan, slugs=batch), frozenset((slug, "plan") for slug in batch))
-            for batch in batches
+            for batch in slices(slugs, _PLANNED_AT_ONCE)
         ]
     return [PlannedStep(_park)] if _misplaced(known) else []
 

@@ -21,8 +21,8 @@ _WRITTEN_AT_ONCE = 90
 _SECONDS_FOR_A_STEP = 8
 
 
-def stage_part(services: Services, principal: str, number: int, exported: list[Exported]) -> str:
-    """Parts come in order, from 0. Gives the checksum so far."""
+def stage_part(services: Services, principal: str, number: int, exported: list[Exported]) -> None:
+    """Parts come in order, from 0."""
     records = services.records(principal)
     for place, each in enumerate(exported):
         each.record(f"records[{place}]")
@@ -36,7 +36,6 @@ def stage_part(services: Services, principal: str, number: int, exported: list[E
         id=part_id(number), staged_at=services.clock(), records=exported, checksum=checksum
     )
     retrying(lambda: records.commit(records.overwrite(part), listing(services, principal)))
-    return checksum
 
 
 def begin_restore(services: Services, principal: str, parts: int, checksum: str) -> None:

@@ -1,8 +1,7 @@
 """Lists entries and facts, and shows one with its history, a pattern, or the profile."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from itertools import islice
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -59,27 +58,17 @@ class EntryFilter(Request):
 
 
 def list_entries(
-    services: Services,
-    caller: Caller,
-    kind: type[Entry],
-    wanted: EntryFilter,
-    *,
-    after: str | None,
-    limit: int,
-) -> list[Entry]:
-    """As the caller sees them."""
+    services: Services, caller: Caller, kind: type[Entry], wanted: EntryFilter, after: str | None
+) -> Iterable[Entry]:
+    """As the caller sees them, in the wanted order. In order of id, reading begins at `after`."""
     if wanted.status == "rejected":
         caller.require(Scope.ADMIN)
     by_id = wanted.order == "id"
-    stored = maybe_mentioning(
-        services, caller.principal, kind, wanted.search, after if by_id else None
-    )
+    start = after if by_id else None
+    stored = maybe_mentioning(services, caller.principal, kind, wanted.search, start)
     seen = filter(None, (seen_entry(entry, caller) for entry in stored))
-    found: Iterator[Entry] = (entry for entry in seen if _fits(entry, wanted, caller))
-    if not by_id:
-        left = (entry for entry in found if after is None or wanted.place_of(entry) > after)
-        found = iter(sorted(left, key=wanted.place_of))
-    return list(islice(found, limit))
+    found = (entry for entry in seen if _fits(entry, wanted, caller))
+    return found if by_id else sorted(found, key=wanted.place_of)
 
 
 def entry_views(services: Services, caller: Caller, seen: Sequence[Entry]) -> list[ReviewedEntry]:
@@ -164,8 +153,7 @@ class Profile(BaseModel):
 
 
 def profile(services: Services, caller: Caller) -> Profile:
-    current = EntryFilter(order="newest")
-    facts = list_entries(services, caller, Fact, current, after=None, limit=_MOST_FACTS + 1)
+    facts = list(list_entries(services, caller, Fact, EntryFilter(order="newest"), after=None))
     visible = sights(all_patterns(services, caller.principal).values(), caller)
     confirmed = [each for each in visible if each.seen.status is Status.CONFIRMED]
     confirmed.sort(key=lambda each: -each.seen.observation_count)

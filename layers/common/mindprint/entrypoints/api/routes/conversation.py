@@ -1,7 +1,5 @@
 """Probe conversations, and reading back what they have settled."""
 
-from itertools import islice
-
 from pydantic import BaseModel
 
 from mindprint.entrypoints.api.operation import Operation, PageRequest
@@ -35,7 +33,7 @@ class ActivityList(BaseModel):
 def _hypotheses(services: Services, caller: Caller, request: ModuleRequest) -> HypothesisList:
     """Every candidate of every declared field, with its confidence and its evidence."""
     found = listing.hypotheses(services, caller, request.module, request.after)
-    page, cursor = request.page(list(islice(found, request.limit + 1)), lambda each: each.id)
+    page, cursor = request.page(found, lambda each: each.id)
     return HypothesisList(hypotheses=page, next=cursor)
 
 
@@ -49,7 +47,7 @@ def _questions(services: Services, caller: Caller, request: ModuleRequest) -> Qu
 def _activity(services: Services, caller: Caller, request: ModuleRequest) -> ActivityList:
     """Each probe, answer and confirmation, oldest first."""
     found = listing.activity_log(services, caller, request.module, request.after)
-    page, cursor = request.page(list(islice(found, request.limit + 1)), lambda each: each.id)
+    page, cursor = request.page(found, lambda each: each.id)
     return ActivityList(activity=page, next=cursor)
 
 

@@ -61,22 +61,16 @@ class VoiceView(BaseModel):
 
 def _entries(services: Services, caller: Caller, request: EntriesRequest) -> EntryList:
     """What the principal thinks."""
-    page, cursor = _page(services, caller, Entry, request)
+    found = list_entries(services, caller, Entry, request, request.after)
+    page, cursor = request.page(found, request.place_of)
     return EntryList(entries=entry_views(services, caller, page), next=cursor)
 
 
 def _facts(services: Services, caller: Caller, request: EntriesRequest) -> FactList:
     """What is true of the principal's life."""
-    page, cursor = _page(services, caller, Fact, request)
+    found = list_entries(services, caller, Fact, request, request.after)
+    page, cursor = request.page(found, request.place_of)
     return FactList(facts=fact_views(services, caller, page), next=cursor)
-
-
-def _page(
-    services: Services, caller: Caller, kind: type[Entry], request: EntriesRequest
-) -> tuple[list[Entry], str | None]:
-    after, limit = request.after, request.limit + 1
-    found = list_entries(services, caller, kind, request, after=after, limit=limit)
-    return request.page(found, request.place_of)
 
 
 def _profile(services: Services, caller: Caller, _: NoFields) -> Profile:

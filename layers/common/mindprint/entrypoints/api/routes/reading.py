@@ -1,28 +1,17 @@
 """An agent as the model: fetching history to read, and handing back what it found."""
 
-from typing import Literal
-
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from mindprint.entrypoints.api.operation import Operation
-from mindprint.learning.handouts import hand_back, next_assignment
+from mindprint.learning.handouts import NextReading, hand_back, next_reading
 from mindprint.memory.caller import Caller, Scope
 from mindprint.memory.entries.tasks import Extraction, ProposedEntry, Quoted
 from mindprint.memory.patterns.tasks import ProposedHabit, ProposedHabits
 from mindprint.memory.validation import NoFields, Request
-from mindprint.runtime.bundled import fenced, instructions_for
 from mindprint.runtime.services import Services
 from mindprint.worker.status import JobView, job_view
 
 _MOST_ITEMS = 200
-
-
-class NextReading(BaseModel):
-    kind: Literal["messages", "reflection", "done"]
-    id: str | None = None
-    prompt: str | None = Field(default=None, description="The instructions, then the data.")
-    unread: int = Field(description="Their messages that no strong model has read, with these.")
-    pending: int = Field(description="Those of them that wait for the engine, and come later.")
 
 
 class ReadingResult(Request):
@@ -38,12 +27,7 @@ def _next(services: Services, caller: Caller, _: NoFields) -> NextReading:
     It also needs the `read` and `sources` scopes.
     """
     _require_sight(caller)
-    found = next_assignment(services, caller)
-    reading = NextReading(kind="done", id=found.token, unread=found.unread, pending=found.pending)
-    if task := found.task:
-        reading.kind = "reflection" if task.name == "reflect" else "messages"
-        reading.prompt = f"{instructions_for(task.name)}\n{fenced(task)}"
-    return reading
+    return next_reading(services, caller)
 
 
 def _submit(services: Services, caller: Caller, request: ReadingResult) -> JobView:

@@ -2,7 +2,6 @@
 
 from datetime import date as Date
 from datetime import datetime
-from itertools import islice
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -124,7 +123,7 @@ class Synced(BaseModel):
 def _graph(services: Services, caller: Caller, request: PageRequest) -> GraphView:
     """The built-in graph's premises and signals, in order of id."""
     stored = services.records(caller.principal).all(GraphItem, after=request.after)
-    found = list(islice((item for item in stored if not item.retired_at), request.limit + 1))
+    found = (item for item in stored if not item.retired_at)
     items, cursor = request.page(found, lambda item: item.id)
     return GraphView(
         premises=[node_view(item, caller) for item in items if item.candidate.kind == "premise"],

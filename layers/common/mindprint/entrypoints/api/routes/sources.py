@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import groupby, islice
+from itertools import groupby
 
 from pydantic import BaseModel
 
@@ -59,24 +59,20 @@ def _conversations(services: Services, caller: Caller, request: PageRequest) -> 
         )
         for messages in _by_conversation(services, caller, "", request.after)
     )
-    # The first may be the one that the page before ended on.
-    enough = list(islice(found, request.limit + 2))
-    page, cursor = request.page(enough, lambda each: conversation_digest(each.id))
+    page, cursor = request.page(found, lambda each: conversation_digest(each.id))
     return ConversationList(conversations=page, next=cursor)
 
 
 def _messages(services: Services, caller: Caller, request: MessagesRequest) -> MessageList:
     """The stored messages, a conversation at a time, in the order in which they arrived."""
-    after = request.after or ""
     prefix = conversation_digest(request.conversation_id) if request.conversation_id else ""
-    start = None if prefix else after.partition("/")[0] or None
+    start = None if prefix else (request.after or "").partition("/")[0] or None
     found = (
         each
         for messages in _by_conversation(services, caller, prefix, start)
         for each in sorted(messages, key=_place)
-        if _place(each) > after
     )
-    page, cursor = request.page(list(islice(found, request.limit + 1)), _place)
+    page, cursor = request.page(found, _place)
     listed = [ListedMessage(**dict(message_view(each)), private=each.private) for each in page]
     return MessageList(messages=listed, next=cursor)
 
@@ -90,7 +86,7 @@ def _principals(services: Services, _: Caller, request: PageRequest) -> Principa
         for name in all_principals(services, request.after)
         if any(row.key.startswith(kinds) for row in services.records(name).rows())
     )
-    page, cursor = request.page(list(islice(names, request.limit + 1)), str)
+    page, cursor = request.page(names, str)
     return PrincipalList(principals=page, next=cursor)
 
 

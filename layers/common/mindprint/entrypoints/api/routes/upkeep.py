@@ -94,10 +94,6 @@ def _history(services: Services, caller: Caller, request: PageRequest) -> MergeH
     return MergeHistory(steps=[StepView(**dict(each)) for each in steps], next=cursor)
 
 
-def _is_unfinished(result: MergeResult) -> bool:
-    return not result.done
-
-
 PRUNE = Operation("POST", "/prune", Scope.ADMIN, _prune)
-MERGE = Operation("POST", "/merge", Scope.ADMIN, _merge, _is_unfinished)
+MERGE = Operation("POST", "/merge", Scope.ADMIN, _merge, lambda reply: not reply.done)
 MERGES = Operation("GET", "/merges", Scope.ADMIN, _history)

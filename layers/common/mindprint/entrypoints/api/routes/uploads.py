@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _MEGABYTE = 2**20
 # A server holds a call in memory several times over. Lambda takes 6 MB, and base64 adds a third.
 _MOST_BYTES, _MOST_BYTES_ON_LAMBDA = 30 * _MEGABYTE, 4 * _MEGABYTE
+_MOST_BODY_BYTES = _MOST_BYTES * 4 // 3 + _MEGABYTE
 _MOST_FILES, _SHOWN_SPEAKERS, _SHOWN_MESSAGES = 100, 200, 4
 
 
@@ -162,11 +163,12 @@ def _without(folder: Path, text: str) -> str:
     return text.replace(str(folder / "_")[:-1], "")
 
 
-def _is_stored(reply: Imported) -> bool:
-    return bool(reply.job_ids)
-
-
 IMPORT_LIMITS = Operation("GET", "/import", Scope.WRITE, _limits)
 IMPORT = Operation(
-    "POST", "/import", Scope.WRITE, _import, _is_stored, max_bytes=_MOST_BYTES * 4 // 3 + _MEGABYTE
+    "POST",
+    "/import",
+    Scope.WRITE,
+    _import,
+    lambda reply: bool(reply.job_ids),
+    max_bytes=_MOST_BODY_BYTES,
 )
