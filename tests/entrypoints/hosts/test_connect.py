@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from mindprint import BadInput
+from mindprint import BadInput, MindprintError
 from mindprint.entrypoints.cli.main import build_app
 from mindprint.entrypoints.hosts.clients import client_named
 
@@ -109,6 +109,20 @@ def test_a_file_that_cannot_be_read_stops_every_change(user_folder, text):
 
     with pytest.raises(BadInput, match=r"settings\.json"):
         connect("claude-code", "--yes")
+
+    assert contents(user_folder) == before
+
+
+def test_a_write_that_fails_leaves_no_draft_with_the_settings_in_it(user_folder, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Permission denied")
+
+    give_settings("cursor")
+    before = contents(user_folder)
+    monkeypatch.setattr(Path, "replace", refuse)
+
+    with pytest.raises(MindprintError, match="Cannot write"):
+        connect("cursor", "--yes")
 
     assert contents(user_folder) == before
 

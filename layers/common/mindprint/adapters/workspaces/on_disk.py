@@ -1,7 +1,5 @@
 """Synced copies and keys in the data folder, readable by its owner alone."""
 
-import os
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -10,6 +8,7 @@ from urllib.parse import quote, unquote
 
 from mindprint.errors import Unavailable
 from mindprint.memory.record import digest
+from mindprint.runtime.files import replacing
 from mindprint.runtime.ports.signals import content_digest
 
 
@@ -66,13 +65,8 @@ def _replace(path: Path, data: bytes | None) -> None:
             path.unlink(missing_ok=True)
             return
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(prefix=".", dir=path.parent)
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(data)
-            Path(draft).replace(path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        with replacing(path) as file:
+            file.write(data)
 
 
 @contextmanager

@@ -3,11 +3,10 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile
-from typing import IO, Any
+from typing import Any
 
 import ijson
 from pydantic import BaseModel
@@ -29,6 +28,7 @@ from mindprint.ownership.portability.archive import (
     chained,
     check_version,
 )
+from mindprint.runtime.files import replacing
 
 _ATTEMPTS = 3
 _PART_BYTES = 1_000_000
@@ -70,36 +70,29 @@ def restore_file(backend: Backend, path: Path) -> ExportSummary:
 def _write(backend: Backend, path: Path) -> ExportSummary:
     kinds: Counter[str] = Counter()
     checksum = ""
-    with _replacing(path) as file:
-        file.write(f'{{"format": "{FORMAT}", "version": {VERSION}, "records": [')
+    with _writing(path) as write:
+        write(f'{{"format": "{FORMAT}", "version": {VERSION}, "records": [')
         request: PageRequest | None = PageRequest(limit=1000)
         while request:
             page = backend.send(EXPORT, request)
             for each in page.records:
-                file.write(f"{',' if kinds else ''}\n{each.model_dump_json()}")
+                write(f"{',' if kinds else ''}\n{each.model_dump_json()}")
                 kinds[each.kind] += 1
             checksum = chained(checksum, page.records)
             request = PageRequest(limit=1000, cursor=page.next) if page.next else None
-        file.write(f'\n], "checksum": {json.dumps(checksum)}}}\n')
+        write(f'\n], "checksum": {json.dumps(checksum)}}}\n')
     return ExportSummary(file=path, records=dict(kinds), checksum=checksum)
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[IO[str]]:
+def _writing(path: Path) -> Iterator[Callable[[str], object]]:
     if path.exists() and not path.is_file():
         raise BadInput(f"{path}: an export is written to a file, and this is not one")
-    target = path.resolve()
     try:
-        with NamedTemporaryFile("w", encoding="utf-8", dir=target.parent, delete=False) as file:
-            try:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-                file.close()
-                Path(file.name).replace(target)
-            finally:
-                file.close()
-                Path(file.name).unlink(missing_ok=True)
+        with replacing(path.resolve()) as file:
+            yield lambda text: file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
     except (FileNotFoundError, PermissionError) as error:
         raise BadInput(f"{path}: cannot be written: {error.strerror}") from None
     except OSError as error:

@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import tempfile
 from collections.abc import Callable, MutableMapping
 from copy import deepcopy
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from typing import Any
 import tomlkit
 
 from mindprint.errors import BadInput, MindprintError
+from mindprint.runtime.files import replacing
 
 Config = MutableMapping[str, Any]
 _SECRET = re.compile(r'((?:KEY|TOKEN|SECRET|PASSWORD)"?\s*[:=]\s*")[^"]+', re.IGNORECASE)
@@ -41,11 +41,10 @@ class Edit:
             if not text:
                 return target.unlink(missing_ok=True)
             target.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=target.parent, delete=False) as draft:
+            with replacing(target) as draft:
                 draft.write(text.encode())
-            if target.exists():
-                shutil.copymode(target, draft.name)
-            Path(draft.name).replace(target)
+                if target.exists():
+                    shutil.copymode(target, draft.name)
         except OSError as error:
             raise MindprintError(f"Cannot write {self.path}: {error.strerror}.") from None
 
