@@ -59,7 +59,7 @@ def services_of_stack(stack: str) -> Services:
 
 
 def fifo_queue(url: str) -> FifoQueue:
-    from mindprint.adapters.aws.sqs_queue import SqsQueue
+    from mindprint.adapters.aws.messaging import SqsQueue
 
     return SqsQueue(url)
 
@@ -106,7 +106,7 @@ def _index(settings: Settings) -> SearchIndex:
 
 def _queue(settings: Settings) -> Queue:
     if settings.table and settings.queue_url:
-        from mindprint.adapters.aws.sqs_queue import SqsQueue
+        from mindprint.adapters.aws.messaging import SqsQueue
 
         return SqsQueue(settings.queue_url)
     return NoQueue()
@@ -114,7 +114,7 @@ def _queue(settings: Settings) -> Queue:
 
 def _events(settings: Settings) -> Events:
     if settings.table and settings.event_bus:
-        from mindprint.adapters.aws.event_bridge import EventBridge
+        from mindprint.adapters.aws.messaging import EventBridge
 
         return EventBridge(settings.event_bus)
     return Callbacks()

@@ -7,7 +7,7 @@ import boto3
 import pytest
 from werkzeug.wrappers import Response
 
-from mindprint.adapters.aws.event_bridge import EventBridge
+from mindprint.adapters.aws.messaging import EventBridge
 from mindprint.adapters.aws.model_key import ModelKey
 from mindprint.adapters.opensearch.connection import connect, translated
 from mindprint.adapters.workspaces.on_aws import ManagedSecrets

@@ -12,10 +12,9 @@ from typing import Any
 from mindprint.errors import BadInput, TooLarge, Unavailable
 from mindprint.importers.drafts import Draft, as_name, clean, fingerprint, parts_of
 from mindprint.importers.formats import FORMATS, LINE_END, Format, format_of
-from mindprint.importers.options import ImportOptions
+from mindprint.importers.options import ImportFilter, ImportOptions
 from mindprint.importers.reading import OpenFile
 from mindprint.importers.report import Report
-from mindprint.importers.selection import ImportFilter
 from mindprint.importers.sources import READ_ERRORS, sources_of, unreadable
 from mindprint.importers.speakers import Cast, Person
 from mindprint.importers.spool import Spool, SpoolRow

@@ -1,16 +1,27 @@
-"""Makes probes from a bank, a strategy, a model's draft or the field itself. No I/O."""
+"""Finds a field's next probe: from its bank, a strategy, a model's draft or the field itself."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
+from mindprint.memory.task import Task
 from mindprint.memory.text.masking import mask
 from mindprint.memory.text.wording import one_line, same_words
 from mindprint.probes.declarations import MAX_OPTIONS, BankedProbe
 from mindprint.probes.phrases import gives_away, spoken, traits_by_cue, words_of
 from mindprint.probes.records import Probe, ProbeType, Uncertainty
-from mindprint.probes.rules import MAX_MODEL_RATIO, normalised, tells_apart
+from mindprint.probes.rules import (
+    MAX_MODEL_RATIO,
+    best_case,
+    most_informative,
+    normalised,
+    reaches,
+    tells_apart,
+)
 from mindprint.probes.strategies import Strategy
-from mindprint.probes.tasks import CandidateValue, Trait, WrittenProbe
+from mindprint.probes.tasks import CandidateValue, MatchTraits, Trait, WriteProbe, WrittenProbe
 
+Consult = Callable[[Task[Any]], Any]
+"""Runs a task, and gives None if the model fails."""
 # How often people are taken to be right when asked outright about themselves.
 _SELF_KNOWLEDGE = 0.9
 _PLAIN_OPTIONS = 12
@@ -21,6 +32,70 @@ _LONGEST_WRITTEN = 300
 Table = dict[str, list[float]]
 # A negative shift makes a candidate unlikely, never impossible.
 _SMALLEST_FACTOR = 0.05
+
+
+def next_probe(
+    field: Uncertainty, strategies: Sequence[Strategy], asked: Sequence[str], consult: Consult
+) -> tuple[Uncertainty, Probe | None]:
+    """Also gives the field, which may have gained its ready probes."""
+    probe = most_informative(field.confidences, field.unasked(field.bank))
+    if probe is None and strategies:
+        probe = _written(field, strategies, asked, consult)
+        if probe is None:
+            field, ready = _ready(field, strategies, consult)
+            useful = [each for each in field.unasked(ready) if tells_apart(field.confidences, each)]
+            probe = most_informative(field.confidences, useful)
+    if probe is None and not field.has_bank:
+        probe = next(iter(field.unasked([plain_probe(field)])), None)
+    return field, probe
+
+
+def shortfall(field: Uncertainty) -> str | None:
+    """A warning, if even the most telling answers would leave the field below its threshold."""
+    probes = field.unasked(field.bank)
+    unwritten = field.probes_left if field.strategies else 0
+    if not field.has_bank and not field.strategies:
+        probes = [plain_probe(field)]
+    best = best_case(field, probes, unwritten)
+    if reaches(best, field.threshold):
+        return None
+    return (
+        f"{field.field}: the available probes can reach about {best:.2f} at best, short of the "
+        f"threshold of {field.threshold:.2f}. Give stronger probes, allow more, or lower it."
+    )
+
+
+def _written(
+    field: Uncertainty, strategies: Sequence[Strategy], asked: Sequence[str], consult: Consult
+) -> Probe | None:
+    strategy = strategies[len(field.evidence) % len(strategies)]
+    candidates = candidates_of(field)
+    draft = consult(
+        WriteProbe(
+            field=field.field,
+            candidates=sorted(candidates, key=lambda each: -field.confidences[each.name]),
+            probe_type=strategy.probe_type,
+            theme=strategy.prompt,
+            already_asked=list(asked),
+        )
+    )
+    return from_draft(field, strategy.probe_type, draft, asked) if draft else None
+
+
+def _ready(
+    field: Uncertainty, strategies: Sequence[Strategy], consult: Consult
+) -> tuple[Uncertainty, list[Probe]]:
+    traits, candidates = traits_of(strategies), candidates_of(field)
+    if field.ready is not None or not traits:
+        return field, field.ready or []
+    reply = consult(MatchTraits(field=field.field, candidates=candidates, traits=traits))
+    if reply is None:
+        # Not kept, so that the model matches them once it is back.
+        cued = {each.name: [t.name for t in traits_by_cue(each, traits)] for each in candidates}
+        return field, list(ready_probes(field, strategies, cued))
+    held = {each.candidate: each.traits for each in reply.matches}
+    ready = list(ready_probes(field, strategies, held))
+    return field.but(ready=ready), ready
 
 
 def candidates_of(field: Uncertainty) -> list[CandidateValue]:

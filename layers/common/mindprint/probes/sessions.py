@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from mindprint.errors import TooLarge
 from mindprint.memory.record import digest, ordered_id
 from mindprint.probes import composing, rules
-from mindprint.probes.choosing import shortfall
+from mindprint.probes.composing import shortfall
 from mindprint.probes.declarations import (
     MAX_FIELDS,
     ConversationRequest,

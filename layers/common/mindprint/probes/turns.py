@@ -13,7 +13,7 @@ from mindprint.memory.task import Task
 from mindprint.memory.text.masking import mask
 from mindprint.memory.text.wording import clip
 from mindprint.probes import rules
-from mindprint.probes.choosing import next_probe
+from mindprint.probes.composing import next_probe
 from mindprint.probes.declarations import OTHER_ANSWER, OTHER_PROBE, Response
 from mindprint.probes.ledger import Ledger
 from mindprint.probes.phrases import option_spelled_out, words_of

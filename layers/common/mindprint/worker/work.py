@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 
 from mindprint.answers.settled_facts import follow_probes
 from mindprint.errors import BadReply, Conflict, MindprintError, Unavailable, loggable
@@ -32,7 +31,7 @@ _POLL_SECONDS, _TURN_SECONDS = 0.2, 60
 _locks: dict[tuple[object, str], threading.Lock] = {}
 
 
-def work(services: Services, principal: str, keep_going: Callable[[], bool] = lambda: True) -> bool:
+def work(services: Services, principal: str, keep_going: KeepGoing = lambda: True) -> bool:
     """True when nothing is left; False if `keep_going`, asked before each step, said to stop.
 
     Raises Unavailable if a store, index or model is down. The work then stays pending, and the
@@ -41,7 +40,7 @@ def work(services: Services, principal: str, keep_going: Callable[[], bool] = la
     records = services.records(principal)
     try:
         with charged_to(services, principal):
-            return _in_turns(services, principal, partial(_work, services, principal), keep_going)
+            return _in_turns(services, principal, keep_going)
     except MindprintError as error:
         with suppress(Unavailable):
             # Listed again, since only the next worker clears the error.
@@ -50,7 +49,7 @@ def work(services: Services, principal: str, keep_going: Callable[[], bool] = la
         raise
 
 
-def _work(services: Services, principal: str, keep_going: Callable[[], bool]) -> bool:
+def _work(services: Services, principal: str, keep_going: KeepGoing) -> bool:
     records = services.records(principal)
     if last_error := records.first(LastWorkerError):
         records.commit(records.discard(last_error.key))
@@ -110,33 +109,29 @@ def _try_to_catch_up(services: Services, principal: str) -> bool:
     return True
 
 
-def _in_turns(
-    services: Services, principal: str, steps: Callable[[KeepGoing], bool], keep_going: KeepGoing
-) -> bool:
+def _in_turns(services: Services, principal: str, keep_going: KeepGoing) -> bool:
     """One worker at a time pays a model for a principal's work. Safety does not rest on it."""
     settings = services.settings
     if not settings.model or settings.queue_url:  # A FIFO queue gives a principal one worker.
-        return steps(keep_going)
+        return _work(services, principal, keep_going)
     lock = _locks.setdefault((settings.table or settings.home, principal), threading.Lock())
     while keep_going():
         if lock.acquire(timeout=_POLL_SECONDS):
             try:
-                if _take_turn(services, principal, steps, keep_going):
+                if _take_turn(services, principal, keep_going):
                     return True
             finally:
                 lock.release()
     return False
 
 
-def _take_turn(
-    services: Services, principal: str, steps: Callable[[KeepGoing], bool], keep_going: KeepGoing
-) -> bool:
+def _take_turn(services: Services, principal: str, keep_going: KeepGoing) -> bool:
     if (held := take_lease(services, principal, _LEASE, retakes_own=True)) is None:
         time.sleep(_POLL_SECONDS)
         return False
     end = time.monotonic() + _TURN_SECONDS
     try:
-        return steps(lambda: time.monotonic() < end and keep_going())
+        return _work(services, principal, lambda: time.monotonic() < end and keep_going())
     finally:
         with suppress(Unavailable):
             held.release()

@@ -12,9 +12,10 @@ from mindprint.ownership.review.views import (
     ReviewedEntry,
     ReviewedFact,
     ReviewedPattern,
+    found_entry,
+    found_pattern,
     reviewed_pattern,
 )
-from mindprint.ownership.review.visibility import found_entry, found_pattern
 from mindprint.retrieval.projection import revise_and_project
 from mindprint.runtime.principals import listing
 from mindprint.runtime.services import Services

@@ -26,12 +26,15 @@ from mindprint.ownership.review.views import (
     ReviewedPattern,
     TeamSees,
     entry_status,
+    found_entry,
+    found_pattern,
     reviewed_entry,
     reviewed_fact,
     reviewed_pattern,
+    seen_entry,
+    sights,
     team_sees_entry,
 )
-from mindprint.ownership.review.visibility import found_entry, found_pattern, seen_entry, sights
 from mindprint.retrieval.history import replaced_by
 from mindprint.retrieval.lookup import maybe_mentioning
 from mindprint.runtime.services import Services

@@ -23,8 +23,8 @@ from mindprint.ownership.review.views import (
     ReviewedFact,
     ReviewedPattern,
     reviewed_pattern,
+    sights,
 )
-from mindprint.ownership.review.visibility import sights
 from mindprint.runtime.services import Services
 
 PatternFilter = Literal["active", "all", "seeded", "provisional", "confirmed", "parked", "rejected"]

@@ -1,8 +1,8 @@
-"""The queue on AWS: an SQS FIFO queue. Messages of one group are worked on one at a time."""
+"""The queue and the events on AWS."""
 
 import json
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -15,13 +15,17 @@ from mindprint.memory.record import digest
 from mindprint.runtime.ports.messaging import QueueMessage
 
 if TYPE_CHECKING:
+    from mypy_boto3_events import EventBridgeClient
     from mypy_boto3_sqs import SQSClient
     from mypy_boto3_sqs.type_defs import SendMessageBatchRequestEntryTypeDef
 
 _BATCH = 10
+SOURCE = "mindprint"
 
 
 class SqsQueue:
+    """A FIFO queue. Messages of one group are worked on one at a time."""
+
     def __init__(self, url: str) -> None:
         self._url = url
 
@@ -56,3 +60,30 @@ class SqsQueue:
     @cached_property
     def _client(self) -> "SQSClient":
         return boto3.client("sqs", config=QUICK)
+
+
+class EventBridge:
+    """Each event goes to the bus with its name as the detail type."""
+
+    def __init__(self, bus: str) -> None:
+        self._bus = bus
+
+    def publish(self, principal: str, name: str, detail: Mapping[str, object]) -> None:
+        body = json.dumps({**detail, "principal": principal}, default=str)
+        with reaching("EventBridge"):
+            reply = self._client.put_events(
+                Entries=[
+                    {
+                        "EventBusName": self._bus,
+                        "Source": SOURCE,
+                        "DetailType": name,
+                        "Detail": body,
+                    }
+                ]
+            )
+        if reply["FailedEntryCount"]:
+            raise Unavailable(f"EventBridge refused the event: {reply['Entries'][0]['ErrorCode']}.")
+
+    @cached_property
+    def _client(self) -> "EventBridgeClient":
+        return boto3.client("events", config=QUICK)
