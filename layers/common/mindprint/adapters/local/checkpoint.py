@@ -16,6 +16,7 @@ MINILM = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MPNET = "sentence-transformers/all-mpnet-base-v2"
 DEBERTA = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+LARGE_DEBERTA = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 SMALL_DEBERTA = "cross-encoder/nli-deberta-v3-small"
 # An adapter fits only the very weights that it was trained on, and stored vectors likewise.
 _REVISIONS = {
@@ -23,6 +24,7 @@ _REVISIONS = {
     MULTILINGUAL: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     MPNET: "e8c3b32edf5434bc2275fc9bab85f82640a19130",
     DEBERTA: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    LARGE_DEBERTA: "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
     SMALL_DEBERTA: "fa2804872c3b4bd748f38c0185cc85775361e735",
 }
 _TYPES = {"F32": "<f4", "F16": "<f2"}
@@ -60,6 +62,7 @@ class Checkpoint:
     def __init__(self, repository: str) -> None:
         self.config: dict[str, Any] = json.loads(model_file(repository, "config.json").read_bytes())
         self._path = model_file(repository, "model.safetensors")
+        self.revision = self._path.parent.name
         with self._path.open("rb") as file:
             size = int.from_bytes(file.read(8), "little")
             header = json.loads(file.read(size))

@@ -12,6 +12,7 @@ from tokenizers import Tokenizer
 
 from mindprint.adapters.local.architectures import MOST_TOKENS, NAMES, position_vectors
 from mindprint.adapters.local.checkpoint import Checkpoint, load_tokenizer
+from mindprint.adapters.local.compiled import compiled
 from mindprint.errors import Unavailable
 from mindprint.memory.vectors import Vectors
 from mindprint.runtime.ports.embedder import normalised
@@ -25,8 +26,6 @@ class Encoder:
     """`adapter` names a file in `weights/`: a low-rank change to each layer, and a linear head."""
 
     def __init__(self, repository: str, adapter: str | None, exact: bool) -> None:
-        from mindprint.adapters.local.graph import EncoderGraph
-
         self.checkpoint = model = Checkpoint(repository)
         is_known = model.config.get("model_type") in NAMES
         if not (is_known and model.config.get("hidden_act") == "gelu" and _WORDS in model):
@@ -35,11 +34,9 @@ class Encoder:
         trained = trained_weights(adapter) if adapter else {}
         self._head = trained.get("head", np.empty(0, dtype=np.float32))
         self._positions = position_vectors(model)
-        graph, options = EncoderGraph(model, trained, exact=exact), session_options()
-        values = [onnxruntime.OrtValue.ortvalue_from_numpy(each) for each in graph.weights.values()]
-        options.add_external_initializers(list(graph.weights), values)
+        graph = compiled(adapter or repository, model, trained, exact=exact)
         self._session = onnxruntime.InferenceSession(
-            graph.serialised(), options, providers=["CPUExecutionProvider"]
+            graph, session_options(), providers=["CPUExecutionProvider"]
         )
 
     def states(self, tokens: list[int]) -> Vectors:

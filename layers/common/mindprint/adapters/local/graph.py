@@ -4,9 +4,11 @@ These models are published as safetensors alone, and exporting them would take t
 reads one text at a time, so there is no padding, and no text's result depends on another's.
 """
 
+import os
 from collections.abc import Mapping, Sequence
 from functools import reduce
-from typing import Any
+from pathlib import Path
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,23 +24,32 @@ from mindprint.adapters.local.checkpoint import Checkpoint
 from mindprint.memory.vectors import Vectors
 
 Operand = str | NDArray[Any] | list[int]
+# The runtime maps these into memory, so they are kept apart from the graph.
+_WEIGHTS_FILE, _ALIGNMENT = "weights", 4096
 # Seven bits: with eight, products overflow on processors that lack VNNI.
 _LARGEST_WEIGHT = 63
 # A Hadamard matrix of order 64.
 _ROTATION = (reduce(np.kron, [np.array([[1, 1], [1, -1]])] * 6) / 8).astype(np.float32)
 
 
-class EncoderGraph:
+def write_graph(
+    file: Path, model: Checkpoint, adapter: Mapping[str, Vectors], *, exact: bool
+) -> None:
+    """Unless `exact`, products are taken in bytes, which is three times as fast."""
+    with file.with_name(_WEIGHTS_FILE).open("wb") as weights:
+        file.write_bytes(_EncoderGraph(model, adapter, weights, exact).serialised())
+
+
+class _EncoderGraph:
     """From `words`, one vector a token, to `states`."""
 
-    def __init__(self, model: Checkpoint, adapter: Mapping[str, Vectors], *, exact: bool) -> None:
-        """Unless `exact`, products are taken in bytes, which is three times as fast."""
-        self._model, self._adapter, self._exact = model, adapter, exact
+    def __init__(
+        self, model: Checkpoint, adapter: Mapping[str, Vectors], weights: BinaryIO, exact: bool
+    ) -> None:
+        self._model, self._adapter, self._weights, self._exact = model, adapter, weights, exact
         self._kind, self._heads = model.config["model_type"], model.config["num_attention_heads"]
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
-        self.weights: dict[str, NDArray[Any]] = {}
-        """Handed to the runtime apart from the graph, which spares two copies of them."""
 
         self._length = self._op("Shape", "words", end=1)
         if self._kind == "mpnet":
@@ -140,8 +151,11 @@ class EncoderGraph:
         tensor = TensorProto(name=name, dims=array.shape, data_type=kind)
         if array.ndim > 1:
             tensor.data_location = TensorProto.EXTERNAL
-            tensor.external_data.add(key="location", value="memory")
-            self.weights[name] = np.ascontiguousarray(array)
+            offset = self._weights.seek(-self._weights.tell() % _ALIGNMENT, os.SEEK_CUR)
+            place = {"location": _WEIGHTS_FILE, "offset": offset, "length": array.nbytes}
+            for key, value in place.items():
+                tensor.external_data.add(key=key, value=str(value))
+            self._weights.write(array.tobytes())
         else:
             tensor.raw_data = array.tobytes()
         self._constants.append(tensor)
