@@ -95,9 +95,36 @@ def score_answers(answers: Iterable[Answer], truth: Json, scores: Scores, note: 
         if answer.basis != "unknown":
             band = f"{_SURE} or more" if answer.confidence >= _SURE else f"under {_SURE}"
             scores.add(f"5 right on basis {answer.basis}, at confidence {band}", [is_right])
-        if answer.choice != case["answer"]:
-            said = " ".join(answer.answer.split())
-            note(f"{kind}, {answer.basis} {answer.confidence}: {case['question']} -> {said}")
+        if answer.choice != case["answer"] or (kind == "implied" and answer.basis == "entry"):
+            note(_shown(case, answer))
+
+
+def score_open_answers(answers: Iterable[Answer], truth: Json, scores: Scores, note: Note) -> None:
+    """With no options to choose from, an answer is right if it cites the words that settle it."""
+    for case, answer in zip(_checkable(truth), answers, strict=True):
+        cited = {each.id for each in answer.messages}
+        cited |= {e.message_id for held in (*answer.entries, *answer.facts) for e in held.evidence}
+        is_right = bool(cited.intersection(case.get("evidence", ())))
+        if answer.basis == "entry":
+            scores.add('6 no options: "they said so" true', [is_right])
+        if case["kind"] in _OWN_WORD:
+            scores.add("6 no options: said, changed and past right", [is_right])
+        else:
+            scores.add("6 no options: unknown where it must be", [answer.basis == "unknown"])
+        if not is_right and (case["kind"] in _OWN_WORD or answer.basis != "unknown"):
+            note(f"no options, {_shown(case, answer)}")
+
+
+def _checkable(truth: Json) -> list[Json]:
+    """A question that only a habit settles makes no sense without its options."""
+    if not any("evidence" in each for each in truth["questions"]):
+        return []
+    return [each for each in truth["questions"] if each["kind"] != "implied"]
+
+
+def _shown(case: Json, answer: Answer) -> str:
+    said = " ".join(answer.answer.split())
+    return f"{case['kind']}, {answer.basis} {answer.confidence}: {case['question']} -> {said}"
 
 
 def learn(key: Path, home: Path, agent: Path | None) -> None:
@@ -139,9 +166,11 @@ def main() -> None:
             score_learning(mind, truth, scores, note)
             if not arguments.no_questions:
                 cases = [(each["question"], each["options"]) for each in truth["questions"]]
-                asked.append((pool.map(mind.ask, *zip(*cases, strict=True)), truth))
-        for answers, truth in asked:
-            score_answers(answers, truth, scores, note)
+                asked.append((score_answers, pool.map(mind.ask, *zip(*cases, strict=True)), truth))
+                questions = [each["question"] for each in _checkable(truth)]
+                asked.append((score_open_answers, pool.map(mind.ask, questions), truth))
+        for score, answers, truth in asked:
+            score(answers, truth, scores, note)
     print(scores)
 
 

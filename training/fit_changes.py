@@ -2,12 +2,14 @@
 
 import random
 
+from adapting import Adapted
 from corpus import Item, conversations, exchange, retyped
 from pairs import Pair, near_strangers, train
 
+from mindprint.adapters.local.checkpoint import DEBERTA
 from mindprint.adapters.local.verifier import CHANGES, as_said
 
-EPOCHS, RETYPED, STRANGERS = 2, 0.15, 0.25
+EPOCHS, RATE, RETYPED, STRANGERS = 2, 7e-4, 0.15, 0.25
 LABEL_OF = {"beside": "apart", "repeats": "repeats", "replaces": "replaces"}
 
 
@@ -40,12 +42,9 @@ def main() -> None:
         [item for each in whole if each.is_held_out is held for item in each.items]
         for held in (False, True)
     )
-    train(
-        "changes",
-        CHANGES,
-        [examples(seen, chance) for _ in range(EPOCHS)],
-        examples(unseen, chance),
-    )
+    epochs = [examples(seen, chance) for _ in range(EPOCHS)]
+    model = Adapted(DEBERTA, len(CHANGES), fixed=3)
+    train(model, "changes", CHANGES, epochs, examples(unseen, chance), RATE)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,18 @@
 """Trains the verifier, which tells whether some words of theirs answer a question."""
 
 import random
+import re
 from collections.abc import Iterator
 
+from adapting import Adapted
 from corpus import Item, Move, conversations, moves, parts, retyped
 from pairs import Pair, near_strangers, train
 
+from mindprint.adapters.local.checkpoint import LARGE_DEBERTA
 from mindprint.adapters.local.verifier import BEARINGS, as_asked, as_said
 
-EPOCHS, RETYPED, WITHOUT_OPTIONS, STRANGERS = 2, 0.15, 0.35, 0.4
+FIXED_LAYERS, RATE = 10, 5e-4
+RETYPED, WITHOUT_OPTIONS, STRANGERS = 0.15, 0.5, 0.3
 DESCRIBED, UNRELATED_MOVES, AS_YES_OR_NO = 0.3, 0.6, 0.35
 # The labels of the right option and of a wrong one.
 LABELS_OF = {"ask": ("yes", "no"), "near": ("open", "open"), "apply": ("fits", "breaks")}
@@ -23,7 +27,8 @@ def pairs_of(said: str, kind: str, note: str, chance: random.Random) -> Iterator
         yield Pair(said, question, right if options[0].casefold() == "yes" else wrong)
         return
     if kind != "apply" and chance.random() < WITHOUT_OPTIONS:
-        yield Pair(said, question, right)
+        is_no = kind == "ask" and re.match(r"no(?:,|$)", options[0], re.IGNORECASE)
+        yield Pair(said, question, "no" if is_no else right)
         if kind == "near":
             return
     if kind == "near":
@@ -96,7 +101,8 @@ def main() -> None:
         listed = [each for each in moves() if each.is_held_out is is_held_out]
         return examples(items, chance) + analogies(listed, chance)
 
-    train("verifier", BEARINGS, [drawn(False) for _ in range(EPOCHS)], drawn(True))
+    model = Adapted(LARGE_DEBERTA, len(BEARINGS), fixed=FIXED_LAYERS)
+    train(model, "verifier", BEARINGS, [drawn(False)], drawn(True), RATE)
 
 
 if __name__ == "__main__":

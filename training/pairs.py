@@ -11,7 +11,6 @@ import torch
 from adapting import Adapted, one_pass
 from torch.nn import functional
 
-from mindprint.adapters.local.checkpoint import DEBERTA
 from mindprint.adapters.local.embedder import LocalEmbedder
 from mindprint.adapters.local.encoder import pair_tokens
 
@@ -41,9 +40,14 @@ def near_strangers(texts: Sequence[str], among: Sequence[str], chance: random.Ra
 
 
 def train(
-    name: str, labels: Sequence[str], epochs: Sequence[list[Pair]], held_out: list[Pair]
+    model: Adapted,
+    name: str,
+    labels: Sequence[str],
+    epochs: Sequence[list[Pair]],
+    held_out: list[Pair],
+    rate: float,
 ) -> None:
-    model, chance = Adapted(DEBERTA, len(labels), fixed=3), random.Random(0)
+    chance = random.Random(0)
     _start_from_entailment(model, labels)
 
     def batched(pairs: list[Pair]) -> list[list[Encoded]]:
@@ -51,7 +55,7 @@ def train(
         return one_pass(encoded, lambda each: len(each[0]), chance)
 
     print(Counter(each.label for pairs in epochs for each in pairs))
-    model.fit([batch for pairs in epochs for batch in batched(pairs)], partial(_loss, model), 7e-4)
+    model.fit([batch for pairs in epochs for batch in batched(pairs)], partial(_loss, model), rate)
     model.save(name)
     confusion: Counter[tuple[int, int]] = Counter()
     with torch.no_grad():
