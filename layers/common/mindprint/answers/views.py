@@ -37,8 +37,8 @@ class Answer(BaseModel):
     answer: str
     choice: int | None = Field(description="An index into `options`. Null if none is supported.")
     basis: Basis = Field(
-        description="`entry`: they said so. `reported`: only a caller's unquoted entry says so. "
-        "`pattern`: inferred, by a pattern or by analogy. `unknown`: nothing settles it."
+        description="`entry`: they said so. `reported`: only a caller, a probe or a premise says "
+        "so. `pattern`: inferred, by a pattern or by analogy. `unknown`: nothing settles it."
     )
     confidence: float
     entries: list[ScoredEntry]

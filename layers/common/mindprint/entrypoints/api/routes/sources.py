@@ -49,7 +49,7 @@ class PrincipalList(BaseModel):
 
 
 def _conversations(services: Services, caller: Caller, request: PageRequest) -> ConversationList:
-    """Each conversation, with the number and the times of its messages."""
+    """Each conversation, with the number and the times of its messages. Needs `read` too."""
     found = (
         ConversationView(
             id=messages[0].conversation_id,
@@ -64,7 +64,7 @@ def _conversations(services: Services, caller: Caller, request: PageRequest) -> 
 
 
 def _messages(services: Services, caller: Caller, request: MessagesRequest) -> MessageList:
-    """The stored messages, a conversation at a time, in the order in which they arrived."""
+    """The stored messages, a conversation at a time, in order of arrival. Needs `read` too."""
     prefix = conversation_digest(request.conversation_id) if request.conversation_id else ""
     start = None if prefix else (request.after or "").partition("/")[0] or None
     found = (
