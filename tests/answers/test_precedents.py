@@ -25,9 +25,9 @@ def reading(engine, monkeypatch):
     monkeypatch.setattr(precedents, "stated", lambda *_: None)
 
 
-def decide(mind, choices, **more):
+def decide(mind, choices, things=THINGS, **more):
     """One case a month, from January."""
-    for month, (thing, choice) in enumerate(zip(THINGS, choices, strict=False), 1):
+    for month, (thing, choice) in enumerate(zip(things, choices, strict=False), 1):
         where = {"conversation_id": thing, "time": f"2025-{month:02}-01", **more}
         reply = f"Thanks for telling me. {OPTIONS[choice]}, please."
         mind.observe([message(ASKED.format(thing), speaker="Bo", **where), message(reply, **where)])
@@ -56,6 +56,16 @@ def test_later_cases_weigh_more(mind):
 
     assert mind.ask(QUESTION, OPTIONS).choice == 1
     assert mind.ask(QUESTION, OPTIONS, as_of="2025-06-15").choice == 0
+
+
+def test_a_minority_of_cases_decides_where_the_question_is_of_their_kind(mind):
+    things = (
+        "laptop kettle fridge notebook-computer toaster microwave desktop-computer oven".split()
+    )
+    decide(mind, [1, 0, 0, 1, 0, 0, 1, 0], things)
+
+    assert mind.ask(ASKED.format("laptop computer"), OPTIONS).choice == 1
+    assert mind.ask(ASKED.format("cooker"), OPTIONS).choice == 0
 
 
 def test_precedents_are_enough_like_cases_from_before_that_the_caller_may_see(mind, engine):

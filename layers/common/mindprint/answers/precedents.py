@@ -7,6 +7,8 @@ before each case. `docs/figures.md` has the result on cases that were kept out o
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from mindprint.answers.rules import Support
 from mindprint.answers.statements import asserted
 from mindprint.answers.tasks import FEWEST_PRECEDENTS, Ground
@@ -16,6 +18,7 @@ from mindprint.memory.caller import Caller
 from mindprint.memory.entries.records import Entry
 from mindprint.memory.entries.rules import as_seen
 from mindprint.memory.messages.records import Message
+from mindprint.memory.text.masking import mask
 from mindprint.memory.text.sentences import sentences
 from mindprint.memory.text.terms import terms
 from mindprint.memory.vectors import Vectors
@@ -31,7 +34,8 @@ from mindprint.runtime.thresholds import thresholds_for
 
 _SEARCHED, _MOST_OPTIONS = 120, 6
 # The local engine counts them. A model's prompt has room for only a few.
-_MOST_COUNTED, _MOST_SHOWN = 12, 4
+_MOST_COUNTED, _MOST_SHOWN = 24, 4
+_RIDGE, _LONGEST_EMBEDDED = 1, 2000
 # How far from the question a case may be, as a multiple of a strong match's distance. Yes and no
 # are the options of every question, so there the question alone must make two cases alike.
 _FARTHEST, _FARTHEST_FOR_YES_OR_NO = 1.15, 0.6
@@ -42,6 +46,7 @@ class _Case:
     asked: Message
     reply: Message
     likeness: float
+    weight: float = 0
 
 
 def with_precedents(
@@ -69,7 +74,10 @@ def with_precedents(
     ]
     if len(cases) < FEWEST_PRECEDENTS:
         return supports
-    nearest = cases[: _MOST_COUNTED if services.habits() else _MOST_SHOWN]
+    is_counted = services.habits() is not None
+    nearest = (
+        _weighed(services, question, cases[:_MOST_COUNTED]) if is_counted else cases[:_MOST_SHOWN]
+    )
     made = made_of(services, caller.principal, [each.reply.key for each in nearest])
     nearest.sort(key=lambda each: (each.reply.time, each.reply.position))
     found = [support for each in nearest if (support := _support(each, wanted, made, caller))]
@@ -110,6 +118,20 @@ def _like_cases(
     return sorted(cases, key=lambda each: (-each.likeness, each.reply.id))
 
 
+def _weighed(services: Services, question: Vectors, cases: Sequence[_Case]) -> list[_Case]:
+    """Each one's share in a ridge regression from the cases' meanings to how they were decided.
+
+    What all the cases have in common then counts for nothing, and a run of alike ones as little
+    more than one. A case that is unlike the question just where the cases differ counts against.
+    """
+    texts = [each.asked.text for each in cases] + [each.reply.text for each in cases]
+    vectors = services.embedder.embed([mask(each)[:_LONGEST_EMBEDDED] for each in texts])
+    spread, wanted = vectors - vectors.mean(axis=0), question - vectors[: len(cases)].mean(axis=0)
+    shares = np.linalg.solve(spread @ spread.T + _RIDGE * np.eye(len(texts)), spread @ wanted)
+    weights = shares.reshape(2, -1).sum(axis=0) + 1 / len(cases)
+    return [replace(each, weight=float(w)) for each, w in zip(cases, weights, strict=True)]
+
+
 def _support(
     case: _Case, wanted: frozenset[str], made: Sequence[Entry], caller: Caller
 ) -> Support | None:
@@ -127,6 +149,7 @@ def _support(
         answering=question.text,
         date=f"{reply.time:%Y-%m-%d}",
         relevance=case.likeness,
+        weight=case.weight,
     )
     return Support(ground, message_view(reply), reply.time, reply.position)
 

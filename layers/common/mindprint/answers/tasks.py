@@ -40,6 +40,8 @@ class Ground(BaseModel):
     case_ids: list[str] = Field(default=[], exclude=True)
     verbatim: bool = Field(default=False, exclude=True)
     relevance: float = Field(default=0, exclude=True)
+    weight: float = Field(default=0, exclude=True)
+    """For a precedent: how much it counts. Those of a question add up to 1."""
     decided_alike: bool = Field(default=False, exclude=True)
     in_other_case: bool = Field(default=False, exclude=True)
     """It was their reply to a like case, but not to the nearest."""

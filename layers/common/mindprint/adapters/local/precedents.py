@@ -1,6 +1,5 @@
 """Reads which option each precedent took, and weighs them. `answers/precedents.py` finds them."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,9 +13,9 @@ from mindprint.memory.text.sentences import sentences
 
 _YES = BEARINGS.index("yes")
 _LEAST_LEAD_TO_READ, _MOST_UNREAD = 0.3, 5
-# A case counts 1/e as much for each such step in likeness, and the oldest a quarter of the latest.
-_LIKENESS_STEP, _OLDEST_WEIGHT = 0.15, 0.25
-_LEAST_SHARE, _MOST_CITED = 0.5, 3
+# Beside the latest.
+_OLDEST_WEIGHT = 0.5
+_LEAST_SHARE, _MOST_CITED = 0.55, 3
 
 
 @dataclass(frozen=True)
@@ -27,9 +26,7 @@ class Custom:
     """None if the like cases went different ways."""
     last_date: str
 
-    def conclusion(
-        self, question: Asked, grounds: Sequence[Ground]
-    ) -> tuple[Conclusion | None, str]:
+    def conclusion(self, question: Asked, grounds: Sequence[Ground]) -> Conclusion | None:
         """Their word on this very case comes first, and then what they have said since the last.
 
         What they said of another case never settles this one, however like it sounds.
@@ -37,9 +34,8 @@ class Custom:
         said = [each for each in grounds if each.date and not each.in_other_case]
         nearest = sorted(said, key=lambda each: -each.relevance)[:1]
         since = [each for each in said if (each.date or "") > self.last_date]
-        if found := stated(question, [*since, *(e for e in nearest if e not in since)]):
-            return found, "stated"
-        return inferred(question, since) or self.usual, "inferred"
+        theirs = stated(question, [*since, *(each for each in nearest if each not in since)])
+        return theirs or inferred(question, since) or self.usual
 
 
 def custom_in(question: Asked, precedents: Sequence[Ground]) -> Custom | None:
@@ -58,11 +54,11 @@ def custom_in(question: Asked, precedents: Sequence[Ground]) -> Custom | None:
     if len(taken) < FEWEST_PRECEDENTS:
         return None
     weights = [
-        math.exp(ground.relevance / _LIKENESS_STEP) * _OLDEST_WEIGHT ** (-place / len(taken))
+        ground.weight * _OLDEST_WEIGHT ** (-place / len(taken))
         for place, (ground, _) in enumerate(taken)
     ]
-    shares = np.bincount([choice for _, choice in taken], weights) / sum(weights)
-    best = int(shares.argmax())
+    totals = np.bincount([choice for _, choice in taken], weights).clip(0)
+    shares, best = totals / (totals.sum() or 1), int(totals.argmax())
     cited = sorted((g for g, choice in taken if choice == best), key=lambda g: -g.relevance)
     usual = Conclusion(cited[:_MOST_CITED], best, float(shares[best]))
     return Custom(usual if usual.chance > _LEAST_SHARE else None, taken[-1][0].date or "")
