@@ -16,9 +16,10 @@ from mindprint.memory.entries.rules import (
 from mindprint.memory.entries.tasks import ComparedEntry, JudgeEntry
 from mindprint.memory.text.wording import same_words
 
-# A reversal in chat shares few words with what it reverses. A model links those as it reads, so
-# only the default engine has to look further.
-_LOCAL_REACH = 0.8
+# As shares of the likeness at which two may be one. A reversal in chat shares few words with what
+# it reverses, yet is nearly always nearest to it. A model links those as it reads, so only the
+# default engine has to look further, and its judge is apt to take any other for reversed too.
+_LOCAL_REACH_OF_NEAREST, _LOCAL_REACH = 0.87, 1.12
 
 
 def absorb_statement(known: Knowledge, finding: Finding) -> Entry:
@@ -65,9 +66,11 @@ def _compare(
     same, contradicted = _linked(known, new, links)
     doubted = (each for each in _holding(known, links.unclear) if each not in contradicted)
     unsettled = [each for each in doubted if each.is_served and can_contradict(new.lead, each)][:1]
-    least = known.thresholds.duplicate * (1 if known.services.settings.model else _LOCAL_REACH)
-    for entry, similarity in known.nearest_entries(new.text, NEAREST_COMPARED):
-        if similarity < least:
+    for place, (entry, similarity) in enumerate(known.nearest_entries(new.text, NEAREST_COMPARED)):
+        reach = _LOCAL_REACH if place else _LOCAL_REACH_OF_NEAREST
+        if similarity < known.thresholds.duplicate * (
+            1 if known.services.settings.model else reach
+        ):
             break
         if same_words(entry.lead.in_context(entry.lead.wording), new.text):
             if entry.kind == new.kind:

@@ -21,6 +21,8 @@ from mindprint.memory.text.wording import one_line
 # Chances, chosen on `training/data/calibration`. Any real doubt that it is theirs rules it out.
 _TO_KEEP, _MOST_DOUBT, _LEAST_POSITION = 0.5, 0.3, 0.1
 _NOT_THEIRS = 0.5
+# By whether the sentence is awaited, and whether another speaker came between.
+_TO_CONTINUE = {(True, False): 0, (True, True): 0.5, (False, False): 0.5, (False, True): 0.95}
 _FARTHEST_TURNS, _FARTHEST_SENTENCES, _MOST_SENTENCES = 3, 4, 6
 
 
@@ -28,6 +30,8 @@ _FARTHEST_TURNS, _FARTHEST_SENTENCES, _MOST_SENTENCES = 3, 4, 6
 class _Sentence:
     turn: WindowTurn
     turn_place: int
+    reply: int
+    """How many turns of other speakers came before it."""
     place: int
     start: int
     text: str
@@ -57,12 +61,13 @@ def solve(task: ExtractEntries) -> Extraction:
 def _labelled(turns: Sequence[WindowTurn]) -> Iterator[_Sentence]:
     speech = [Speech(bool(each.number), sentences(each.text)) for each in turns]
     labels = enumerate(label for part in _sittings(turns) for label in read(speech[part]))
+    reply = 0
     for turn_place, (turn, (is_own, texts)) in enumerate(zip(turns, speech, strict=True)):
-        end = 0
+        end, reply = 0, reply + (not is_own)
         for text in texts if is_own else ():
             start = turn.text.index(text, end)
             end, (place, label) = start + len(text), next(labels)
-            yield _Sentence(turn, turn_place, place, start, text, label)
+            yield _Sentence(turn, turn_place, reply, place, start, text, label)
 
 
 def _sittings(turns: Sequence[WindowTurn]) -> Iterator[slice]:
@@ -86,10 +91,11 @@ def _grouped(said: Sequence[_Sentence]) -> list[list[_Sentence]]:
 
 def _continues(group: Sequence[_Sentence], sentence: _Sentence) -> bool:
     last = group[-1]
-    # A reason with no position yet belongs with whatever they say next.
+    # A reason with no position yet belongs with whatever they say next, unless it is a new reply.
     is_awaited = sentence.place == last.place + 1 and all(each.is_reason for each in group)
+    least = _TO_CONTINUE[is_awaited, sentence.reply != last.reply]
     return (
-        (sentence.label.continues > 0.5 or is_awaited)
+        sentence.label.continues >= least
         and sentence.is_fact == last.is_fact
         and sentence.turn_place - last.turn_place <= _FARTHEST_TURNS
         and sentence.place - last.place <= _FARTHEST_SENTENCES
