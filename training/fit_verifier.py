@@ -14,6 +14,8 @@ from mindprint.adapters.local.verifier import BEARINGS, as_asked, as_said
 FIXED_LAYERS, RATE = 10, 5e-4
 RETYPED, WITHOUT_OPTIONS, STRANGERS = 0.15, 0.5, 0.3
 DESCRIBED, UNRELATED_MOVES, AS_YES_OR_NO = 0.3, 0.6, 0.35
+# One pass is all that the large model needs. These are nearest to real questions.
+TWICE = "oblique"
 # The labels of the right option and of a wrong one.
 LABELS_OF = {"ask": ("yes", "no"), "near": ("open", "open"), "apply": ("fits", "breaks")}
 
@@ -98,6 +100,7 @@ def main() -> None:
 
     def drawn(is_held_out: bool) -> list[Pair]:
         items = [item for each in whole if each.is_held_out is is_held_out for item in each.items]
+        items += [i for e in whole if e.file.startswith(TWICE) for i in e.items if i in items]
         listed = [each for each in moves() if each.is_held_out is is_held_out]
         return examples(items, chance) + analogies(listed, chance)
 

@@ -256,7 +256,7 @@ def test_a_seed_carries_an_answer_only_once_something_of_theirs_shows_it(mind, e
     slug = "ship-imperfect-iterate-with-signal"
     asked = "What about the app?", ["Polish it until it is perfect", "Release a rough version now"]
 
-    mind.observe(entries=[entry("Open the stall.", "e1")])
+    mind.observe(entries=[entry("Paint the door green.", "e1")])
     assert mind.ask(*asked).basis == "unknown"
     mind.observe(entries=[entry("Print the leaflet.", "e2", move, reasoning_pattern=slug)])
 

@@ -6,10 +6,12 @@ chosen on `training/data/calibration`.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from itertools import takewhile
 
 import numpy as np
 
+from mindprint.adapters.local.embedder import LocalEmbedder
 from mindprint.adapters.local.habits import LocalHabits, as_decision
 from mindprint.adapters.local.reader import Speech, read
 from mindprint.adapters.local.verifier import BEARINGS, as_said, bearing
@@ -17,18 +19,22 @@ from mindprint.answers.tasks import Ground
 from mindprint.memory.vectors import Vectors
 
 _OPEN, _YES, _NO, _FITS, _BREAKS = range(len(BEARINGS))
-_MOST_VERIFIED, _MOST_RUNS = 4, 12
+_MOST_VERIFIED, _MOST_RUNS = 3, 12
 # If it bears so little on one option, the others are not tried.
 _OFF_THE_SUBJECT = 0.95
 _LEAST_RELEVANCE, _FARTHEST_BEHIND = 0.2, 0.2
 # A wrong "they said so" is far worse than unknown. The usual mistake is to take a like decision
-# for this one, which cannot happen with a fact.
+# for this one, which cannot happen with a fact, and seldom does with words close to the question.
 _SETTLES, _FACT_SETTLES = 0.9, 0.8
+_OPTION_SETTLES, _OPTION_SETTLES_IF_CLOSE, _CLOSE, _MOST_RIVAL = 0.95, 0.85, 0.65, 0.35
+_MAY_ANSWER = 0.5
+# A change of mind is often far from the question, and yet near to the words that it replaces.
+_LATER_COMPARED, _LIKE_THE_CLAIM = 8, 0.3
 _MOST_DOUBT_OF_REMARK, _LASTING_REMARK = 0.3, 0.4
 _LIKE_HABIT, _MOST_ANALOGIES = 0.45, 2
 _LEAD_ON_SUBJECT, _LEAD_BY_ANALOGY = 0.4, 0.15
 # A taste that plainly bears on an option needs less of a lead than words that may bear on none.
-_GUIDES, _LEAD_IF_IT_GUIDES = 0.85, 0.1
+_GUIDES, _LEAD_IF_IT_GUIDES = 0.7, 0.1
 
 
 @dataclass(frozen=True)
@@ -42,24 +48,17 @@ class Asked:
         bare = [each.strip(" .!").casefold() for each in self.options]
         return (bare.index("yes"), bare.index("no")) if {"yes", "no"} <= set(bare) else None
 
-    @property
-    def runs(self) -> int:
-        return 1 if self.polar or not self.options else len(self.options)
-
     def chances(self, said: str) -> Vectors:
         """A row of BEARINGS for each option, or one row if there is none."""
-        if self.runs > 1 or len(self.options) == 1:
-            first = _bearing(said, self.text, self.options[0])
-            rest = (
-                first if first[_OPEN] >= _OFF_THE_SUBJECT else _bearing(said, self.text, each)
-                for each in self.options[1:]
-            )
-            return np.array([first, *rest])
-        row = _bearing(said, self.text, None)
-        if not self.polar:
-            return row[None]
-        rows = np.zeros((len(self.options), len(BEARINGS)), dtype=np.float32)
-        rows[list(self.polar)] = row, row[[_OPEN, _NO, _YES, _BREAKS, _FITS]]
+        first = _bearing(said, self.text, self.options[0] if self.options else None)
+        if first[_OPEN] >= _OFF_THE_SUBJECT:
+            return np.array([first] * max(1, len(self.options)))
+        rows = np.array([first, *(_bearing(said, self.text, each) for each in self.options[1:])])
+        if self.polar and len(rows) == 2:
+            # Some yes-or-no questions are read better bare, and some with an option.
+            bare, places = _bearing(said, self.text, None), list(self.polar)
+            both = np.array([bare, bare[[_OPEN, _NO, _YES, _BREAKS, _FITS]]])
+            rows[places] = np.maximum(rows[places], both)
         return rows
 
 
@@ -68,13 +67,23 @@ class Conclusion:
     grounds: list[Ground]
     choice: int | None
     chance: float
+    is_stated: bool = False
+    """Their words settle it. Anything less is an inference."""
 
 
-def stated(question: Asked, grounds: Sequence[Ground], *, ever: bool = False) -> Conclusion | None:
-    """Of several that settle it: the one for the asker's setting, their own word, the latest."""
-    settling = [
-        found for each in _nearest(question, grounds) if (found := _settled(question, each))
-    ]
+def spoken_to(
+    question: Asked, grounds: Sequence[Ground], *, ever: bool = False
+) -> Conclusion | None:
+    """Of several that answer it: the one for the asker's setting, their own word, the latest.
+
+    So a later remark that only may be a change of mind keeps an earlier one from settling it.
+    """
+    nearest = _nearest(question, grounds)
+    answers = [found for each in nearest if (found := _answer(question, each))]
+    if claims := [each.grounds[0] for each in answers if each.is_stated]:
+        claim = max(claims, key=lambda each: each.number)
+        sequel = _sequel(claim, [each for each in grounds if each not in nearest])
+        answers += filter(None, [sequel and _answer(question, sequel)])
 
     def precedence(found: Conclusion) -> tuple[object, ...]:
         ground = found.grounds[0]
@@ -82,7 +91,14 @@ def stated(question: Asked, grounds: Sequence[Ground], *, ever: bool = False) ->
         fit = {True: 1, None: 0, False: -1}[ground.fits_asker]
         return is_yes, fit, ground.kind not in ("reported", "message"), ground.number
 
-    return max(settling, key=precedence, default=None)
+    answers.sort(key=precedence, reverse=True)
+    agreeing = takewhile(lambda each: each.choice == answers[0].choice, answers)
+    return next((each for each in agreeing if each.is_stated), answers[0] if answers else None)
+
+
+def stated(question: Asked, grounds: Sequence[Ground]) -> Conclusion | None:
+    found = spoken_to(question, grounds)
+    return found if found and found.is_stated else None
 
 
 def inferred(question: Asked, grounds: Sequence[Ground]) -> Conclusion | None:
@@ -104,7 +120,7 @@ def _from_this_subject(question: Asked, grounds: Sequence[Ground]) -> Conclusion
         return None
     choice, lead = _leader(np.max([found for _, found in leads], axis=0).clip(0))
     best, _ = max(leads, key=lambda pair: pair[1][choice])
-    guides = question.chances(_said(best))[:, [_FITS, _BREAKS]].sum(axis=1).max() >= _GUIDES
+    guides = question.chances(_said(best))[:, [_FITS, _BREAKS]].max() >= _GUIDES
     least = _LEAD_IF_IT_GUIDES if guides else _LEAD_ON_SUBJECT
     return Conclusion([best], choice, _chance(lead)) if lead >= least else None
 
@@ -122,21 +138,49 @@ def _by_analogy(question: Asked, grounds: Sequence[Ground]) -> Conclusion | None
 def _nearest(question: Asked, grounds: Sequence[Ground]) -> list[Ground]:
     said = sorted((e for e in grounds if e.kind != "pattern"), key=lambda each: -each.relevance)
     least = max([_LEAST_RELEVANCE, *(each.relevance - _FARTHEST_BEHIND for each in said)])
-    most = min(_MOST_VERIFIED, max(1, _MOST_RUNS // question.runs))
-    return [each for each in said if each.relevance >= least][:most]
+    most = min(_MOST_VERIFIED, max(1, _MOST_RUNS // max(1, len(question.options))))
+    near = [each for each in said if each.relevance >= least]
+    # "Where do you live?" shares no word with "moved to Leith", so the best fact always gets a run.
+    fact = [each for each in near if each.kind == "fact"][:1]
+    return [each for place, each in enumerate(near) if place < most or each in fact]
 
 
-def _settled(question: Asked, ground: Ground) -> Conclusion | None:
+def _answer(question: Asked, ground: Ground) -> Conclusion | None:
     chances = question.chances(_said(ground))
-    choice = int(chances[:, _YES].argmax())
-    if question.options:
-        chance = chances[choice, _YES] * (1 - np.delete(chances[:, _YES], choice).max(initial=0))
-    else:
-        chance = chances[0, _YES] + chances[0, _NO]
-    if chance < (_FACT_SETTLES if ground.kind == "fact" else _SETTLES):
+    yes, choice = chances[:, _YES], int(chances[:, _YES].argmax())
+    odds = yes / (1.001 - yes)
+    chance = yes[choice] * odds[choice] / odds.sum() if question.options else _answered(chances[0])
+    if chance < _MAY_ANSWER:
         return None
-    found = Conclusion([ground], choice if question.options else None, float(chance))
-    return found if _is_meant(ground) else None
+    settles = _settles(question, ground, yes)
+    if not _is_meant(ground, lasting=not settles):
+        return None
+    return Conclusion([ground], choice if question.options else None, float(chance), settles)
+
+
+def _settles(question: Asked, ground: Ground, yes: Vectors) -> bool:
+    """The words must single out one option, and answer the question without the options' help."""
+    bare = partial(_bearing, _said(ground), question.text, None)
+    if not question.options:
+        return _answered(bare()) >= (_FACT_SETTLES if ground.kind == "fact" else _SETTLES)
+    *others, best = sorted(yes.tolist())
+    least = _OPTION_SETTLES_IF_CLOSE if ground.relevance >= _CLOSE else _OPTION_SETTLES
+    return best >= least and max(others, default=0) <= _MOST_RIVAL and _answered(bare()) >= 0.5
+
+
+def _answered(row: Vectors) -> float:
+    return float(row[_YES] + row[_NO])
+
+
+def _sequel(claim: Ground, grounds: Sequence[Ground]) -> Ground | None:
+    """Of what they said on a later day, that which is nearest to it."""
+    later = [each for each in grounds if (each.date or "") > (claim.date or "")]
+    later = sorted(later, key=lambda each: -each.relevance)[:_LATER_COMPARED]
+    if not later:
+        return None
+    vectors = LocalEmbedder().embed([f"{e.answering or ''} {_words(e)}" for e in (claim, *later)])
+    likeness = vectors[1:] @ vectors[0]
+    return later[int(likeness.argmax())] if likeness.max() >= _LIKE_THE_CLAIM else None
 
 
 def _analogies(question: Asked, grounds: Sequence[Ground]) -> list[Ground]:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from mindprint.adapters.local.answering import Asked, Conclusion, inferred, stated
+from mindprint.adapters.local.answering import Asked, Conclusion, inferred, spoken_to, stated
 from mindprint.adapters.local.precedents import custom_in
 from mindprint.answers.tasks import AnswerQuestion, Citation, ProposedAnswer
 from mindprint.memory.text.dates import asks_of_all_time, changed_matter, without_period
@@ -15,16 +16,15 @@ def solve(task: AnswerQuestion) -> ProposedAnswer:
     custom = custom_in(question, [each for each in task.grounds if each.kind == "precedent"])
     task = task.model_copy(update={"grounds": [e for e in task.grounds if e.kind != "precedent"]})
     if custom:
-        return _proposal(*custom.conclusion(question, task.grounds))
+        return _proposal(custom.conclusion(question, task.grounds))
     if (matter := changed_matter(text)) is not None:
-        return _proposal(_change_of_mind(question, matter, task), "stated")
-    if found := stated(question, task.grounds, ever=asks_of_all_time(text)):
-        return _proposal(found, "stated")
+        return _proposal(_change_of_mind(question, matter, task))
+    found = spoken_to(question, task.grounds, ever=asks_of_all_time(text))
     if task.options:
-        return _proposal(inferred(question, task.grounds), "inferred")
-    sides = sides_of(text)
-    found = inferred(Asked(text, sides), task.grounds) if sides else None
-    return _proposal(found, "inferred", sides)
+        return _proposal(found or inferred(question, task.grounds))
+    if (found and found.is_stated) or not (sides := sides_of(text)):
+        return _proposal(found)
+    return _proposal(inferred(Asked(text, sides), task.grounds) or found, sides)
 
 
 def _change_of_mind(question: Asked, matter: str, task: AnswerQuestion) -> Conclusion | None:
@@ -35,7 +35,7 @@ def _change_of_mind(question: Asked, matter: str, task: AnswerQuestion) -> Concl
     if found is None or (question.options and not question.polar):
         return None
     grounds = [*found.grounds, later[found.grounds[0].replaced_by or ""]]
-    return Conclusion(grounds, question.polar[0] if question.polar else None, found.chance)
+    return replace(found, grounds=grounds, choice=question.polar[0] if question.polar else None)
 
 
 def sides_of(question: str) -> list[str]:
@@ -48,13 +48,13 @@ def sides_of(question: str) -> list[str]:
     )
 
 
-def _proposal(found: Conclusion | None, support: str, sides: Sequence[str] = ()) -> ProposedAnswer:
+def _proposal(found: Conclusion | None, sides: Sequence[str] = ()) -> ProposedAnswer:
     grounds = found.grounds if found else []
     return ProposedAnswer.model_validate(
         {
             "reasoning": "",
             "citations": [Citation(number=each.number, words=each.text) for each in grounds],
-            "support": support if found else "none",
+            "support": ("stated" if found.is_stated else "inferred") if found else "none",
             "choice": found and found.choice,
             "certainty": found.chance if found else 0,
             "answer": None,
