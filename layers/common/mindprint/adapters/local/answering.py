@@ -14,7 +14,7 @@ import numpy as np
 from mindprint.adapters.local.embedder import LocalEmbedder
 from mindprint.adapters.local.habits import LocalHabits, as_decision
 from mindprint.adapters.local.reader import Speech, read
-from mindprint.adapters.local.verifier import BEARINGS, as_said, bearing
+from mindprint.adapters.local.verifier import BEARINGS, as_said, bearing, change
 from mindprint.answers.tasks import Ground
 from mindprint.memory.vectors import Vectors
 
@@ -29,8 +29,10 @@ _SETTLES, _FACT_SETTLES = 0.9, 0.8
 _OPTION_SETTLES, _OPTION_SETTLES_IF_CLOSE, _CLOSE, _MOST_RIVAL = 0.95, 0.85, 0.65, 0.35
 _MAY_ANSWER = 0.5
 # A change of mind is often far from the question, and yet near to the words that it replaces.
-_LATER_COMPARED, _LIKE_THE_CLAIM = 8, 0.3
+_MOST_SEQUELS, _LIKE_THE_CLAIM, _MAY_REPLACE = 2, 0.27, 0.5
 _MOST_DOUBT_OF_REMARK, _LASTING_REMARK = 0.3, 0.4
+# In words. A longer remark is weighed without the turn before it, which could pass for their word.
+_LONGEST_REPLY = 16
 _LIKE_HABIT, _MOST_ANALOGIES = 0.45, 2
 _LEAD_ON_SUBJECT, _LEAD_BY_ANALOGY = 0.4, 0.15
 # A taste that plainly bears on an option needs less of a lead than words that may bear on none.
@@ -82,8 +84,13 @@ def spoken_to(
     answers = [found for each in nearest if (found := _answer(question, each))]
     if claims := [each.grounds[0] for each in answers if each.is_stated]:
         claim = max(claims, key=lambda each: each.number)
-        sequel = _sequel(claim, [each for each in grounds if each not in nearest])
-        answers += filter(None, [sequel and _answer(question, sequel)])
+        sequels = _sequels(claim, grounds)
+        answers += filter(None, (_answer(question, e) for e in sequels if e not in nearest))
+        if not ever and any(_may_replace(claim, each) for each in sequels):
+            answers = [
+                replace(e, is_stated=False) if e.grounds[0].number <= claim.number else e
+                for e in answers
+            ]
 
     def precedence(found: Conclusion) -> tuple[object, ...]:
         ground = found.grounds[0]
@@ -172,15 +179,19 @@ def _answered(row: Vectors) -> float:
     return float(row[_YES] + row[_NO])
 
 
-def _sequel(claim: Ground, grounds: Sequence[Ground]) -> Ground | None:
-    """Of what they said on a later day, that which is nearest to it."""
+def _sequels(claim: Ground, grounds: Sequence[Ground]) -> list[Ground]:
+    """Of what they said on later days, that which is nearest to it."""
     later = [each for each in grounds if (each.date or "") > (claim.date or "")]
-    later = sorted(later, key=lambda each: -each.relevance)[:_LATER_COMPARED]
     if not later:
-        return None
+        return []
     vectors = LocalEmbedder().embed([f"{e.answering or ''} {_words(e)}" for e in (claim, *later)])
     likeness = vectors[1:] @ vectors[0]
-    return later[int(likeness.argmax())] if likeness.max() >= _LIKE_THE_CLAIM else None
+    best = np.argsort(-likeness, kind="stable")[:_MOST_SEQUELS]
+    return [later[at] for at in best if likeness[at] >= _LIKE_THE_CLAIM]
+
+
+def _may_replace(claim: Ground, later: Ground) -> bool:
+    return change(_said(claim), _said(later))["replaces"] >= _MAY_REPLACE and _is_meant(later)
 
 
 def _analogies(question: Asked, grounds: Sequence[Ground]) -> list[Ground]:
@@ -229,7 +240,10 @@ def _is_meant(ground: Ground, *, lasting: bool = False) -> bool:
 
 
 def _said(ground: Ground) -> str:
-    return ground.text if ground.kind == "pattern" else as_said(_words(ground), ground.answering)
+    if ground.kind == "pattern":
+        return ground.text
+    stands_alone = ground.kind == "message" and len(ground.text.split()) > _LONGEST_REPLY
+    return as_said(_words(ground), None if stands_alone else ground.answering)
 
 
 def _words(ground: Ground) -> str:
