@@ -19,7 +19,7 @@ from mindprint.runtime.ports.embedder import HabitSpace
 
 # Grouping takes time and memory by the square of this.
 _LATEST_DECISIONS = 2000
-_WRITTEN_AT_ONCE = 40
+_WRITTEN_AT_ONCE, _FEWEST_DECIDED = 40, 2
 _MOST_FORMER_SLUGS, _WORDINGS_TRIED = 8, 4
 
 
@@ -102,12 +102,18 @@ def _patterns(known: Knowledge, space: HabitSpace, decisions: list[Entry]) -> di
             standing[pattern.slug] = pattern.but(
                 observations=[*pattern.observations, *_observations(group)]
             )
-        elif is_confirming(_observations(group)):
+        elif _is_habit(group):
             own.append(group)
     own.sort(key=len, reverse=True)
     for pattern in _own_patterns(known, space, own[: known.services.settings.max_active_patterns]):
         standing[pattern.slug] = pattern
     return standing
+
+
+def _is_habit(group: list[Entry]) -> bool:
+    """Rules and tastes sound alike just for being rules and tastes, so it takes two decisions."""
+    decided = sum(each.lead.wording.type == "decision" for each in group)
+    return decided >= _FEWEST_DECIDED and is_confirming(_observations(group))
 
 
 def _is_loose(pattern: Pattern, observation: Observation) -> bool:
