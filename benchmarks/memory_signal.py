@@ -1,5 +1,7 @@
 """Runs the nightly pass over labelled workspaces, night after night, and times a large one.
 
+Each workspace is run twice: with nobody answering, and with a principal who answers truthfully.
+
 python -m benchmarks.memory_signal [--show] [--only PART]
 """
 
@@ -15,8 +17,13 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from mindprint.bootstrap import build_services
+from mindprint.memory.caller import OWNER_SCOPES, Caller
+from mindprint.memory.signals.rules import QUESTION_MODULE
 from mindprint.memory.text.wording import one_line
 from mindprint.memory.vectors import Vectors
+from mindprint.probes.declarations import Response
+from mindprint.probes.questions import questions_of
+from mindprint.probes.rounds import answer_listed
 from mindprint.runtime.ports.embedder import Embedder
 from mindprint.runtime.services import Services
 from mindprint.runtime.settings import Settings
@@ -30,6 +37,7 @@ _MARK = re.compile(r"<<([+~-])(?:(\w+)=)?(.*?)>>", re.DOTALL)
 _FILE = re.compile(r"^--- (\S+)(?: @(\d+))?\n", re.MULTILINE)
 _GROUNDING = {"USER.md", "MEMORY.md", "memories/USER.md", "memories/MEMORY.md"}
 _NOTES, _LINES_A_NOTE = 30, 8
+_YES, _NO = Response(option=0), Response(option=1)
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,7 @@ class Mark:
 
 @dataclass
 class Score:
+    is_answered: bool
     counts: Counter[str] = field(default_factory=Counter)
     faults: list[str] = field(default_factory=list)
 
@@ -52,6 +61,7 @@ class Score:
 def run_workspace(services: Services, name: str, source: str, folder: Path, score: Score) -> None:
     _, *parts = _FILE.split(source)
     files = list(zip(parts[::3], parts[1::3], parts[2::3], strict=True))
+    marks = [Mark(s, key or words, one_line(words)) for s, key, words in _MARK.findall(source)]
     published: list[Published] = []
     for number in range(1, _NIGHTS + 1):
         for path, night, text in files:
@@ -60,12 +70,14 @@ def run_workspace(services: Services, name: str, source: str, folder: Path, scor
                 with (folder / path).open("a", encoding="utf-8") as file:
                     file.write(_MARK.sub(r"\3", text))
         now = FIRST_NIGHT + timedelta(days=number - 1)
-        result = run_night(services, name, now, folder=str(folder))
+        tonight = _at(services, now)
+        result = run_night(tonight, name, now, folder=str(folder))
         if result.status != "ran" or len(result.premises) > 2 or len(result.signals) > 1:
             score.fault("bad night", name, f"{result.status}, {result.reason}")
         published += [*result.premises, *result.signals]
         score.counts["questions"] += len(result.questions)
-    marks = [Mark(s, key or words, one_line(words)) for s, key, words in _MARK.findall(source)]
+        if score.is_answered:
+            _answer_truthfully(tonight, name, marks)
     grounded = {
         key or words
         for path, _, text in files
@@ -73,8 +85,24 @@ def run_workspace(services: Services, name: str, source: str, folder: Path, scor
         if sign == "+" and path in _GROUNDING
     }
     found = _judge(name, folder, published, marks, score)
-    # What stands only in a note needs the principal's yes, and nobody answers here.
     score.counts.update(grounded=len(grounded), grounded_found=len(grounded & found))
+
+
+def _at(services: Services, now: datetime) -> Services:
+    return replace(services, clock=lambda: now)
+
+
+def _answer_truthfully(services: Services, principal: str, marks: list[Mark]) -> None:
+    """Yes to a true item that holds no trap, and no to anything else."""
+    for question in questions_of(services, principal, QUESTION_MODULE):
+        if question.status == "waiting":
+            signs = {mark.sign for mark in _marks_in(question.detail["text"], marks)}
+            response = _YES if "+" in signs and "-" not in signs else _NO
+            answer_listed(services, Caller(principal, OWNER_SCOPES), question.id, response)
+
+
+def _marks_in(text: str, marks: list[Mark]) -> list[Mark]:
+    return [mark for mark in marks if mark.words.casefold() in one_line(text).casefold()]
 
 
 def _judge(
@@ -83,11 +111,11 @@ def _judge(
     """Gives the true items that were published."""
     seen: set[str] = set()
     for item in published:
-        text = one_line(item.text).casefold()
-        hit = [mark for mark in marks if mark.words.casefold() in text]
+        hit = _marks_in(item.text, marks)
         keys = {mark.key for mark in hit if mark.sign == "+"}
         file = item.file or ""
-        if file not in _GROUNDING or (item.quote or "\0") not in (folder / file).read_text("utf-8"):
+        may_ground = file in _GROUNDING or item.grounded_by == "answer"
+        if not may_ground or (item.quote or "\0") not in (folder / file).read_text("utf-8"):
             score.fault("without authority", name, item.text)
         elif not hit or any(mark.sign == "-" for mark in hit):
             score.fault("wrong", name, item.text)
@@ -104,12 +132,29 @@ def _judge(
     return seen
 
 
-def run_part(services: Services, part: Path, scratch: Path) -> Score:
+def run_part(services: Services, part: Path, scratch: Path, *, is_answered: bool) -> Score:
     _, *pieces = re.split(r"^=== (\S+)\n", part.read_text(encoding="utf-8"), flags=re.MULTILINE)
-    score = Score()
+    score = Score(is_answered)
     for name, source in zip(pieces[::2], pieces[1::2], strict=True):
-        run_workspace(services, f"{part.stem}-{name}", source, scratch / part.stem / name, score)
+        principal = f"{part.stem}-{name}" + ("-answering" if is_answered else "")
+        run_workspace(services, principal, source, scratch / principal, score)
     return score
+
+
+def report(part: str, score: Score) -> str:
+    count = score.counts
+    return (
+        f"{part}, {'answered truthfully' if score.is_answered else 'unanswered'}: "
+        f"{count['workspaces']} workspaces, {count['traps']} traps, "
+        f"{count['published']} published, {count['questions']} questions\n"
+        f"  without authority {count['without authority']}, wrong {count['wrong']} "
+        f"({count['unlabelled']} of them unlabelled), "
+        f"duplicates {count['duplicate']}, bad nights {count['bad night']} (targets: 0)\n"
+        f"  true facts and wants published: {count['found']} of {count['true']}, "
+        f"{count['found'] / count['true']:.0%} (target: 85%)\n"
+        f"  of those in a file that may ground a write: {count['grounded_found']} of "
+        f"{count['grounded']}, {count['grounded_found'] / count['grounded']:.0%}"
+    )
 
 
 @dataclass
@@ -172,21 +217,11 @@ def main() -> None:
         models = chosen.model_dump(include={"model", "embedding_model", "model_timeout"})
         services = build_services(Settings(home=Path(scratch, "home"), **models))
         for part in sorted(_PARTS.glob(f"{options.only or '*'}.txt"), reverse=True):
-            score = run_part(services, part, Path(scratch))
-            count = score.counts
-            print(
-                f"{part.stem}: {count['workspaces']} workspaces, {count['traps']} traps, "
-                f"{count['published']} published, {count['questions']} questions\n"
-                f"  without authority {count['without authority']}, wrong {count['wrong']} "
-                f"({count['unlabelled']} of them unlabelled), "
-                f"duplicates {count['duplicate']}, bad nights {count['bad night']} (targets: 0)\n"
-                f"  true facts and wants published: {count['found']} of {count['true']}, "
-                f"{count['found'] / count['true']:.0%} (target: 85%)\n"
-                f"  of those in a file that may ground a write: {count['grounded_found']} of "
-                f"{count['grounded']}, {count['grounded_found'] / count['grounded']:.0%}"
-            )
-            if options.show:
-                print("\n".join(sorted(score.faults)))
+            for is_answered in (False, True):
+                score = run_part(services, part, Path(scratch), is_answered=is_answered)
+                print(report(part.stem, score))
+                if options.show:
+                    print("\n".join(sorted(score.faults)))
         if options.only in (None, "growth"):
             time_growth(services, Path(scratch))
 
