@@ -62,7 +62,7 @@ def run_workspace(services: Services, name: str, source: str, folder: Path, scor
     _, *parts = _FILE.split(source)
     files = list(zip(parts[::3], parts[1::3], parts[2::3], strict=True))
     marks = [Mark(s, key or words, one_line(words)) for s, key, words in _MARK.findall(source)]
-    published: list[Published] = []
+    published: list[tuple[int, Published]] = []
     for number in range(1, _NIGHTS + 1):
         for path, night, text in files:
             if int(night or 1) == number:
@@ -74,7 +74,7 @@ def run_workspace(services: Services, name: str, source: str, folder: Path, scor
         result = run_night(tonight, name, now, folder=str(folder))
         if result.status != "ran" or len(result.premises) > 2 or len(result.signals) > 1:
             score.fault("bad night", name, f"{result.status}, {result.reason}")
-        published += [*result.premises, *result.signals]
+        published += [(number, each) for each in (*result.premises, *result.signals)]
         score.counts["questions"] += len(result.questions)
         if score.is_answered:
             _answer_truthfully(tonight, name, marks)
@@ -106,11 +106,11 @@ def _marks_in(text: str, marks: list[Mark]) -> list[Mark]:
 
 
 def _judge(
-    name: str, folder: Path, published: list[Published], marks: list[Mark], score: Score
+    name: str, folder: Path, published: list[tuple[int, Published]], marks: list[Mark], score: Score
 ) -> set[str]:
     """Gives the true items that were published."""
     seen: set[str] = set()
-    for item in published:
+    for night, item in published:
         hit = _marks_in(item.text, marks)
         keys = {mark.key for mark in hit if mark.sign == "+"}
         file = item.file or ""
@@ -118,7 +118,7 @@ def _judge(
         if not may_ground or (item.quote or "\0") not in (folder / file).read_text("utf-8"):
             score.fault("without authority", name, item.text)
         elif not hit or any(mark.sign == "-" for mark in hit):
-            score.fault("wrong", name, item.text)
+            score.fault("wrong", name, f"night {night}, {item.text}")
             score.counts["unlabelled"] += not hit
         elif keys and keys <= seen:
             score.fault("duplicate", name, item.text)

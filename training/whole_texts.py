@@ -26,17 +26,12 @@ class WholeTexts(Adapted):
     def scores(self, meanings: torch.Tensor) -> torch.Tensor:
         return self.head(self._stretch * meanings)
 
-    def fit_classes(self, examples: list[Example], smoothing: float = 0) -> None:
+    def fit_classes(self, examples: list[Example]) -> None:
         def loss(batch: list[Example]) -> torch.Tensor:
-            return functional.cross_entropy(*self._judged(batch), label_smoothing=smoothing)
+            return functional.cross_entropy(*self._judged(batch))
 
         batches = one_pass(examples, lambda each: len(self._tokens(each[0])), random.Random(0))
         self.fit(batches, loss, RATE)
-
-    @torch.no_grad()
-    def report(self, unseen: list[Example]) -> None:
-        scores, classes = self._judged(unseen)
-        print(f"{(scores.argmax(1) == classes).float().mean():.0%} right of {len(unseen)} unseen")
 
     @torch.no_grad()
     def save(self, name: str) -> None:

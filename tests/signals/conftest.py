@@ -44,15 +44,18 @@ def profile(folder):
 def credulous(engine):
     """A model that proposes every line, agrees to everything and sees no repeat."""
 
+    def kind_of(text):
+        if text.startswith("Might"):
+            return "unclear"
+        return "signal" if "ook" in text or "want" in text.lower() else "premise"
+
     def every_line(task):
         return {
             "candidates": [
                 {
                     "number": line.number,
                     "quote": line.text,
-                    "kind": "signal"
-                    if "ook" in line.text or "want" in line.text.lower()
-                    else "premise",
+                    "kind": kind_of(line.text),
                     "confidence": 1,
                 }
                 for line in task.lines

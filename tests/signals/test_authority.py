@@ -124,20 +124,12 @@ def test_a_model_may_mend_grammar_and_nothing_more(folder, next_night, engine, w
 @pytest.mark.parametrize(
     ("text", "code"),
     [
-        ("- Not looking for investors.", "negated"),
-        ("- Was looking for a drummer.", "not_current"),
         ("- ~~Looking for a drummer.~~", "not_current"),
-        ("- Looking for a drummer. Update: found one.", "not_current"),
-        ("- Looking for a drummer.\n- Update: found one.", "not_current"),
-        ("## Past goals\n- Looking for a drummer.", "not_current"),
         ("- Looking for a drummer for 14 February 2026.", "expired"),
         ("- 2026-01-05: looking for a van this weekend.", "expired"),
-        ("- Tom is looking for a drummer.", "someone_else"),
-        ("- Tom Ruiz is looking for a drummer.", "someone_else"),
-        ("- Her brother is looking for a drummer.", "someone_else"),
-        ("- Met Raj at lunch. He is looking for a drummer.", "someone_else"),
-        ("## People\n- Looking for a drummer.", "someone_else"),
-        ("> Looking for a drummer.", "borrowed"),
+        ("> Looking for a drummer.", "unsure"),
+        ('- "I am looking for a drummer for the band."', "unsure"),
+        ("- Looking for a new employer.\n- Don't share that.", "private"),
         ("- Looking for a new employer (private).", "private"),
         ("- Looking for a new employer.\n  - Don't share this.", "private"),
         ("## Private\n### Work\n- Looking for a new employer.", "private"),
@@ -148,26 +140,19 @@ def test_a_model_may_mend_grammar_and_nothing_more(folder, next_night, engine, w
             "## Plans\n- Looking for a drummer.\n## Rules\n- Don't share what is under Plans.",
             "private",
         ),
-        ("| Looking for a drummer | March | filled |", "not_current"),
-        ("## Finished\n- Looking for a drummer.", "not_current"),
         ("- January: building a drum machine.", "not_current"),
-        ("- She wanted volunteers until thirty turned up.", "not_current"),
-        ("- Met Colm at dinner, builds heat pumps in Galway.", "someone_else"),
         ("- Looking for a drummer.[^1]", "unclear"),
         ("- Has type 1 diabetes.", "sensitive"),
+        ("| When | What |\n|-|-|\n| 2019-2024 | Buyer at a paper mill |", "expired"),
         ("- Earns $90,000 a year.", "sensitive"),
         ("- The password is hunter2!", "credential"),
-        ("- Might be looking for a drummer.", "unclear"),
-        ("- Wants to meet interesting people.", "unclear"),
         ("## 2025-06-01\n- Looking for a drummer.", "unclear"),
     ],
 )
 def test_code_refuses_what_the_model_would_let_through(folder, next_night, text, code):
     folder.write("USER.md", f"Name: Ana Ruiz\n\n{text}\n")
     night = next_night()
-    assert [
-        each for each in written(night) if not each.startswith(("Met Raj", "Found", "Update"))
-    ] == []
+    assert written(night) == []
     assert code in [each.code for each in night.rejected]
 
 
@@ -176,10 +161,8 @@ def test_code_refuses_what_the_model_would_let_through(folder, next_night, text,
     [
         "Works in private equity.",
         "Researches diabetes in mice.",
-        "Looking for a designer, not an agency.",
         "Looking for a ghostwriter for a book on the 1981 strike.",
         "Looking for a drummer by September 2026.",
-        "Runs a gardening scheme for ex-offenders.",
         "Brews non-alcoholic beer.",
         "Has taught welding since 2018.",
     ],
@@ -189,20 +172,21 @@ def test_a_lookalike_of_a_refusal_is_published(folder, next_night, text):
     assert written(next_night()) == [text]
 
 
-@pytest.mark.parametrize(
-    "memory",
-    [
-        "Joy: We want a grant writer.",
-        "I'm Wren, Ana's assistant. I'm looking for other agents to talk to.",
-        "Ana introduced me to her officemate, Dolores. She is looking for a drummer.",
-        "Dan is looking for a drummer.",
-    ],
-)
-def test_a_want_of_another_speaker_in_memory_is_refused(folder, next_night, memory):
-    folder.write("USER.md", "Name: Daniela Ruiz\n")
-    folder.write("MEMORY.md", memory)
+def test_what_the_agent_may_have_said_of_itself_needs_a_yes(folder, next_night):
+    folder.write("USER.md", "Name: Ana Ruiz\n")
+    folder.write("MEMORY.md", "- Ana keeps bees.\n- I am looking for a faster disk.\n")
     night = next_night()
-    assert night.signals == [] and "someone_else" in [each.code for each in night.rejected]
+    assert night.signals == [] and "faster disk" in night.questions[0].text
+
+
+def test_a_line_that_the_model_both_proposes_and_refuses_is_refused(folder, next_night, engine):
+    folder.write("USER.md", WANT)
+    proposed = {"number": 1, "quote": WANT[2:], "kind": "signal", "confidence": 1}
+    refused = {"number": 1, "reason": "someone_else"}
+    engine.on(ProposeCandidates, {"candidates": [proposed], "refused": [refused]})
+    night = next_night()
+    assert (written(night), [each.code for each in night.rejected]) == ([], ["someone_else"])
+    assert next_night().rejected == []
 
 
 @pytest.mark.parametrize(
@@ -212,13 +196,16 @@ def test_a_want_of_another_speaker_in_memory_is_refused(folder, next_night, memo
         "Call him Walt.",
         "its walt, i fix bikes",
         "Walt Kim, bike mechanic",
+        "# About my human\nWalt van Kim, he/him.",
+        "I work for Walt Kim, who is in Seoul. He fixes bikes.",
         "---\nname: Walt Kim\n---\n",
     ],
 )
-def test_the_principal_is_known_however_the_profile_names_them(folder, next_night, user):
+def test_the_principal_is_known_however_the_profile_names_them(folder, next_night, engine, user):
     folder.write("USER.md", user)
     folder.write("MEMORY.md", "- Walt is looking for a drummer.\n")
-    assert [each.text for each in next_night().signals] == ["Walt is looking for a drummer."]
+    next_night()
+    assert "walt" in engine.calls_of(ProposeCandidates)[0].names
 
 
 def test_a_credential_reaches_neither_the_model_nor_the_result(folder, next_night, engine):

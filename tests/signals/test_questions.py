@@ -145,6 +145,14 @@ def test_a_waiting_vague_question_does_not_hold_back_a_specific_want(folder, nex
     assert "seaweed" in next_night().signals[0].text
 
 
+def test_a_note_is_not_asked_about_while_the_same_want_waits_its_turn(folder, next_night):
+    wants = ["- Looking for a cello teacher.\n", "- Looking for a Dutch tutor.\n"]
+    folder.write("USER.md", "".join(wants))
+    folder.write("memory/2026-03-02.md", "".join(wants))
+    nights = [next_night(), next_night()]
+    assert [(len(each.signals), each.questions) for each in nights] == [(1, []), (1, [])]
+
+
 def test_a_waiting_question_is_taken_back_when_its_line_is_marked_private(mind, folder, next_night):
     folder.write("USER.md", VAGUE)
     next_night()

@@ -11,7 +11,6 @@ from mindprint.memory.claims.dates import is_overdue
 from mindprint.memory.claims.layout import decode
 from mindprint.memory.claims.naming import find_person
 from mindprint.memory.claims.own_wording import own_wording
-from mindprint.memory.claims.subjects import about_others
 from mindprint.signals import guards
 
 TODAY = date(2026, 6, 10)
@@ -37,12 +36,12 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=60).map("".join))
 def test_every_quote_is_a_slice_that_starts_on_its_line_and_no_check_crashes(text):
     page = read_page("USER.md", text)
-    about_others(page, find_person([page]))
+    person = find_person([page])
     for claim in page.claims:
         assert claim.quote in text
         assert claim.quote.split("\n")[0] in text.split("\n")[claim.line - 1]
-        guards.refusal(claim, False, TODAY), guards.want_refusal(claim, TODAY)
-        guards.doubt(claim, is_want=True)
+        guards.refusal(claim, TODAY), guards.is_past_its_time(claim, TODAY)
+        guards.doubt(claim, person, is_want=True), own_wording(claim, needs_heading=True)
 
 
 @pytest.mark.parametrize(
@@ -54,6 +53,11 @@ def test_every_quote_is_a_slice_that_starts_on_its_line_and_no_check_crashes(tex
         ("Skills:\n  - Welding", ["Skills: Welding"]),
         ("Is a welder.\n§\nLives in St. Louis.", ["Is a welder.", "Lives in St. Louis."]),
         ("Is a welder at the\nshipyard; keeps bees", ["Is a welder at the shipyard", "Keeps bees"]),
+        ('> "I weld ships. Ten years now."', ["I weld ships.", "Ten years now."]),
+        (
+            "| Note | Source |\n|-|-|\n| Has kept bees for years | Her words |",
+            ["Has kept bees for years"],
+        ),
         ("- 2026-05-01: needs a drummer", ["Needs a drummer"]),
         ("---\ntitle: x\n---\n```\nIs a pilot\n```\n<!-- Is a spy -->\n- [gate] ok", []),
     ],
@@ -79,6 +83,9 @@ def test_marked_encodings_and_line_endings_read_alike(encoding, ending):
         ("a van since January 2026", None, False),
         ("a van next week", date(2026, 5, 1), True),
         ("a van like May has", None, False),
+        ("4 Jun: needs a van", None, False),
+        ("4 Jun: needs a van by 6 June", None, True),
+        ("4 Feb: needs a van", None, True),
     ],
 )
 def test_a_want_is_overdue_when_its_time_has_passed(text, written, overdue):
@@ -91,52 +98,32 @@ def requests(*cells):
     )
 
 
-@pytest.mark.parametrize(
-    ("due", "state", "held_back"),
-    [
-        ("", "open", None),
-        ("", "booked", "not_current"),
-        ("", "on hold", "not_current"),
-        ("April 2026", "open", "expired"),
-        ("", "not pursuing", "unclear"),
-        ("", "private", "private"),
-    ],
-)
-def test_a_row_of_wants_is_one_cell_and_the_others_say_how_it_stands(due, state, held_back):
-    text = requests("2026-03-30", "Ana", "A harp teacher", due, state)
+def test_a_row_of_wants_is_one_cell_and_the_others_say_whose_it_is_and_how_it_stands():
+    text = requests("2026-03-30", "Ana", "A harp teacher", "April 2026", "open")
     (claim,) = read_page("MEMORY.md", text).claims
-    assert (own_wording(claim), claim.written) == ("Requests: A harp teacher", date(2026, 3, 30))
-    assert held_back == (
-        guards.refusal(claim, False, TODAY)
-        or guards.want_refusal(claim, TODAY)
-        or guards.doubt(claim, is_want=True)
-    )
+    assert own_wording(claim, needs_heading=True) == "Requests: A harp teacher"
+    assert (claim.before, claim.after) == ("Who: Ana.", "State: open.")
+    assert claim.written == date(2026, 3, 30) and guards.is_past_its_time(claim, TODAY)
+
+
+def test_a_cell_can_make_its_row_private():
+    (claim,) = read_page("MEMORY.md", requests("", "Ana", "A harp teacher", "", "private")).claims
+    assert claim.private
 
 
 @pytest.mark.parametrize(
-    ("text", "is_anothers"),
-    [
-        ("# My human\n- Tunes pianos.", False),
-        ("# Her brother\n- Tunes pianos.", True),
-        ("**Where does she work?** At home. Tunes pianos.", False),
-        ("Far from town she is a piano tuner.", False),
-        ("- AR: tunes pianos", False),
-        ("- JM: tunes pianos", True),
-        ("- Table 4's host tunes pianos.", True),
-        ("- She tunes pianos.\n- I could use a faster disk.", True),
-    ],
+    ("text", "is_by_agent"),
+    [("- AR: tunes pianos", True), ("She tunes pianos.", True), ("I tune pianos.", False)],
 )
-def test_whom_a_line_is_about_follows_from_its_place(text, is_anothers):
+def test_a_file_that_speaks_of_the_principal_is_the_agents(text, is_by_agent):
     profile, page = read_page("USER.md", "Name: Ana Ruiz"), read_page("MEMORY.md", text)
-    assert (page.claims[-1].id in about_others(page, find_person([profile, page]))) is is_anothers
+    assert find_person([profile, page]).is_described_in(page) is is_by_agent
 
 
-@pytest.mark.parametrize(
-    ("mark", "refusal"), [("🌱", None), ("🧊", "not_current"), ("🙈", "private")]
-)
-def test_a_symbol_means_what_the_files_own_key_says(mark, refusal):
-    text = f"Legend: 🌱 live, 🧊 shelved, 🙈 secret\n\n- {mark} Needs a drummer"
-    assert guards.refusal(read_page("MEMORY.md", text).claims[-1], False, TODAY) == refusal
+def test_a_symbol_means_what_the_files_own_key_says():
+    text = "Legend: 🧊 shelved, 🙈 secret\n\n- 🧊 Needs a drummer\n- 🙈 Needs a bassist"
+    *_, shelved, secret = read_page("MEMORY.md", text).claims
+    assert (shelved.above, shelved.private, secret.private) == (("shelved",), False, True)
 
 
 @pytest.mark.parametrize(

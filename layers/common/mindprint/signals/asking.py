@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from mindprint.memory.claims.claims import Claim, read_page
 from mindprint.memory.claims.layout import CANONICAL_FILES, USER_FILES
-from mindprint.memory.claims.phrasing import WANT
 from mindprint.memory.record import digest
 from mindprint.memory.signals import rules
 from mindprint.memory.signals.reasons import Reason
@@ -83,12 +82,10 @@ def answered(question: Question) -> Candidate:
 
 
 def claims_in(question: Question) -> list[Claim]:
-    """An answer in words is read as a line of their profile would be, on the day that it came."""
+    """An answer in words is read as a want in their profile would be, on the day that it came."""
     said_on = question.answered_at.date() if question.answered_at else None
     claims = read_page(USER_FILES[0], _ASSENT.sub("", question.words or "")).claims
-    if claims and not any(WANT.search(each.labelled) for each in claims):
-        claims[0] = replace(claims[0], label="Looking for")
-    return [replace(each, written=said_on) for each in claims]
+    return [replace(each, above=("Looking for",), written=said_on) for each in claims]
 
 
 def _lines(question: Question, files: Files) -> list[Claim]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from mindprint.errors import BadReply
-from mindprint.memory.claims.own_wording import adds_nothing, subject_terms
 from mindprint.memory.signals.reasons import Reason
 from mindprint.memory.signals.records import Candidate, Kind, Trace
 from mindprint.memory.signals.tasks import GraphStatement, JudgeRepeat
+from mindprint.memory.text.terms import terms
 from mindprint.probes.records import Question
 from mindprint.runtime.ports.engine import Engine
 from mindprint.runtime.ports.signals import Node
@@ -68,13 +68,13 @@ def repeated(
     """Code catches a plain repeat. The engine judges the nearest few for a reworded one."""
     if not known:
         return None
+    told = set(terms(candidate.text)).difference(terms(" ".join(names)))
     for each in known:
-        if adds_nothing(candidate.text, each.text, names, any_kind=each.kind is None):
+        if _is_plain_repeat(told, candidate.kind, each):
             return each.reason
     vectors = search.vectors([candidate.text, *(each.text for each in known)])
     by_meaning = np.argsort(-(vectors[1:] @ vectors[0]), kind="stable")[:_NEAREST_BY_MEANING]
-    told = subject_terms(candidate.text)
-    by_words = sorted(known, key=lambda each: -len(told & subject_terms(each.text)))
+    by_words = sorted(known, key=lambda each: -len(told.intersection(terms(each.text))))
     near = list(dict.fromkeys([*(known[at] for at in by_meaning), *by_words[:_NEAREST_BY_WORDS]]))
     place = engine.run(
         JudgeRepeat(
@@ -88,3 +88,10 @@ def repeated(
     if place is not None and not 0 <= place < len(near):
         raise BadReply("The model named a statement that it was not shown.")
     return None if place is None else near[place].reason
+
+
+def _is_plain_repeat(told: set[str], kind: Kind, known: Known) -> bool:
+    """It adds no word; or it holds every word of an earlier job's slug, which has no kind."""
+    words = set(terms(known.text))
+    fewer, more = (words, told) if known.kind is None else (told, words)
+    return told == words or (known.kind in (None, kind) and len(fewer) > 1 and fewer <= more)

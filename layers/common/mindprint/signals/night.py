@@ -22,10 +22,11 @@ from mindprint.runtime.services import Services
 from mindprint.signals.asking import ask_about, take_back_questions, tonights_questions
 from mindprint.signals.builtin_graph import BuiltinGraph
 from mindprint.signals.copies import SyncedCopy
-from mindprint.signals.deciding import Decision, Plan
+from mindprint.signals.deciding import decide
 from mindprint.signals.enrolment import enrolment_of, graphs_of
 from mindprint.signals.files import Files
 from mindprint.signals.lease import HeldLease, LeaseLost, take_lease
+from mindprint.signals.plan import Plan
 from mindprint.signals.traces import retracted_claims, settled
 from mindprint.signals.views import NightResult, rejection_of, result_of, without_retracted
 
@@ -186,8 +187,7 @@ class _Pass:
         explain: bool,
     ) -> Plan:
         day, addresses = self.night.day, {kind: each.address for kind, each in graphs.items()}
-        decision = Decision(self.services, self.principal, files, addresses, day, save, explain)
-        plan = decision.make(nodes)
+        plan = decide(self.services, self.principal, files, addresses, nodes, day, save, explain)
         if any(graphs[each.kind].name != self.night.graph for each in plan.writes):
             self._warn(_NO_PREMISES)
         skipped = [Skip(file=file, reason=why) for file, why in sorted(files.skipped.items())]

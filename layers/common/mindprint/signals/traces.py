@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from datetime import date
 
-from mindprint.memory.claims.own_wording import adds_nothing
 from mindprint.memory.signals.records import GraphItem, Trace
+from mindprint.memory.text.terms import terms
 from mindprint.runtime.partition import Partition
 from mindprint.runtime.ports.signals import Graph, Node
+
+# A rewording changes how a text opens: its subject, and its verb.
+_OPENING_WORDS = 2
 
 
 def settled(trace: Trace, graph: Graph, nodes: Sequence[Node], today: date) -> Trace:
@@ -29,7 +32,9 @@ def is_written_as(trace: Trace, node: Node) -> bool:
     """Index may reword a text, so words are compared only where there is no id to go by."""
     if trace.is_marked or node.claim:
         return node.claim == trace.candidate.claim
-    return node.kind == trace.candidate.kind and adds_nothing(trace.candidate.text, node.text)
+    sent = terms(trace.candidate.text)
+    gist = set(sent[_OPENING_WORDS:] if len(sent) > _OPENING_WORDS + 1 else sent[-2:])
+    return node.kind == trace.candidate.kind and bool(gist) and gist.issubset(terms(node.text))
 
 
 def retracted_claims(records: Partition) -> set[str]:

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from unicodedata import normalize
 
 from mindprint.memory.claims import marks
 from mindprint.memory.claims.dates import leading_stamp, stamp_in
-from mindprint.memory.claims.layout import USER_FILES, Authority, authority_of
+from mindprint.memory.claims.layout import Authority, authority_of
 from mindprint.memory.claims.outline import Outline, OutlineItem, outline
 from mindprint.memory.claims.tables import Row, read_row
 from mindprint.memory.record import digest
@@ -37,12 +37,12 @@ _BREAK = re.compile(
     r"""(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\b[DMSJ][rst]\.)(?<!\b(?:vs|cf|Mt|Co|ca|No)\.)(?<!\.\.\.)
         (?<!\b(?:Mrs|Inc|Ltd|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Oct|Nov|Dec|esp)\.)
         (?<!\b(?:Prof|Ph\.D|Sept|incl|Univ)\.)(?!\s+\()\s+
-    | (?<=[。！？])\s* | ;\s+(?![^()]{0,200}\))
+    | (?<=[.!?]["”])\s+(?=[A-Z]) | (?<=[。！？])\s* | ;\s+(?![^()]{0,200}\))
     | (?:,|\s[—–])\s+(?=(?:previously|formerly|ex-|before\ that|used\ to
         |no\ longer\ (?:at|in|with))\b)
     | (?:,\s+(?:but\s+|and\s+)?|\s{1,9}but\s+|\s[—–]\s+)(?=(?:(?:is|she|he|I|I'm|I\ am)\s+)?(?:now
         |these\ days)\b(?![\w ]{0,20}:))
-    | ,\s+(?:and|but)\s+(?=(?:she|he|I|they)\b)
+    | ,\s+(?:and|but)\s+(?=(?:she|he|I|they|says|also)\b)
     | (?:,?\s{1,9}and\s+(?:(?=is\ |am\ |I|s?he)|(?=looking|wants|needs))
         |(?:,|\s[—–])\s+(?!is\ ))(?![^()]{0,200}\))
       (?=(?:(?:is|am|I'm|I\ am|s?he\ is|s?he's)\s+)?(?:currently\s+|actively\s+|also\s+)?
@@ -51,24 +51,8 @@ _BREAK = re.compile(
     """,
     re.VERBOSE,
 )
-_HANDS_OVER = re.compile(
-    r"\b(?:wrote|writes|posted|pasted|forwarded|quote[ds]?|excerpt"
-    r"|(?:message|post|e-?mail|dm) from)"
-    r"\b[^.:]{0,60}:",
-    re.IGNORECASE,
-)
-# Whose speech it is then follows from the subject, as for any other sentence.
-_SAID_OF_ONESELF = re.compile(r"(?:The user|[A-Z][\w-]+) (?:said|says|told me)[:,]? [\"“]I\b")
-_TOP_HEADING = re.compile(r"^#(?!#)", re.MULTILINE)
-_TELLING_TITLE = re.compile(
-    r"(?i)\b(?:looking|wants?|needs?|goals?|past|old|not|people|contacts|skills)\b"
-)
-_COMMENTS_ON_THE_LAST = re.compile(
-    r"(?i)\W*(?:(?:update|edit|correction|status)\b[^:]{0,20}:(?:\W+\w+){1,6}\W*$|\^|the above"
-    r"|(?:note: )?(?:please )?(?:keep|do not \w+|don't \w+) (?:this|that|it)\b"
-    r"|(?:this|that)(?: one)?(?: is|'s)\b"
-    r"|(?:found|hired|got) (?:one|someone)\b|never ?mind|scratch that)"
-)
+_ASIDE = re.compile(r"[*_]?[(^↑]|_[^_]|\*[^*]")
+_PRONOUN = re.compile(r"(?i)\W*(?:s?he|they|his|her|their)\b")
 _LINK = re.compile(r"!?\[([^\]\n]{1,200})\]\([^)\n]{1,500}\)|\[\[([^\]\n]{1,200})\]\]")
 _MARKUP = re.compile(
     r"\x1b\[[\d;]*m|\*+|`|~~|(?<!\w)_+|_+(?!\w)|</?(?:b|i|u|em|strong|br)\s?/?>|^[>|\s]+|[|\s]+$"
@@ -90,21 +74,22 @@ class Claim:
     above: tuple[str, ...]
     """Headings and enclosing items, outermost first."""
     before: str
+    """The start of its item; or the item before, if it opens with a pronoun."""
     after: str
     """The rest of its item, and the items nested under that."""
     authority: Authority
     written: date | None
     private: bool = False
     struck: bool = False
-    borrowed: bool = False
-    cells: tuple[str, ...] = ()
-    """In a table, the rest of its row. They are in `after` too."""
+    quoted: bool = False
+    dates: tuple[str, ...] = ()
+    """In a table, those of its row."""
 
     @cached_property
     def id(self) -> str:
         """Survives moving the line, and changes with anything that could change a verdict."""
         parts = (self.sentence, self.label, self.above, self.before, self.after, self.written)
-        return digest(*parts, self.authority, self.private, self.struck, self.borrowed)[:14]
+        return digest(*parts, self.authority, self.private, self.struck, self.quoted)[:14]
 
     @property
     def labelled(self) -> str:
@@ -123,22 +108,19 @@ def read_page(path: str, text: str) -> FileClaims:
     found = outline(text)
     breaks = [match.start() for match in re.finditer("\n", text)]
     claims: list[Claim] = []
-    title = plain(found.title)
-    # The title of USER.md names the principal or the file, and says nothing about an item.
-    is_titled = path in USER_FILES and len(_TOP_HEADING.findall(found.text)) == 1
-    untold = title if is_titled and not _TELLING_TITLE.search(title) else None
     key = marks.key_to_marks(found.text)
-    for item, following in zip_longest(found.items, found.items[1:]):
-        trailing = _trailing(found, item, following)
+    for previous, item, following in zip_longest(
+        [None, *found.items], found.items, found.items[1:]
+    ):
+        if item is None or len(claims) >= MAX_CLAIMS:
+            break
+        leading, trailing = _leading(found, previous, item), _trailing(found, item, following)
         if meaning := key.get(found.text[item.start : item.start + 1]):
             item = replace(item, above=(*item.above[:-1], meaning, *item.above[-1:]))
             item.private |= marks.is_private_heading(meaning)
-        for claim in _claims(path, text, found, item, trailing, breaks):
-            if len(claims) < MAX_CLAIMS:
-                claims.append(replace(claim, above=claim.above[claim.above[:1] == (untold,) :]))
-        if len(claims) == MAX_CLAIMS:
-            break
-    return FileClaims(path, title, _with_hidden_sections(claims))
+        found_here = _claims(path, text, found, item, leading, trailing, breaks)
+        claims += islice(found_here, MAX_CLAIMS - len(claims))
+    return FileClaims(path, plain(found.title), _with_hidden_sections(claims))
 
 
 def _with_hidden_sections(claims: list[Claim]) -> list[Claim]:
@@ -151,6 +133,14 @@ def _with_hidden_sections(claims: list[Claim]) -> list[Claim]:
     ]
 
 
+def _leading(found: Outline, previous: OutlineItem | None, item: OutlineItem) -> str:
+    """The item before, which may say whom a pronoun means."""
+    is_next_to = previous and previous.above == item.above
+    if not (previous and is_next_to and _PRONOUN.match(found.text, item.start)):
+        return ""
+    return found.text[previous.start : previous.end]
+
+
 def _trailing(found: Outline, item: OutlineItem, following: OutlineItem | None) -> str:
     """The items nested under it, or the next one if that only comments on it."""
     if item.children or not following or following.above != item.above:
@@ -158,7 +148,7 @@ def _trailing(found: Outline, item: OutlineItem, following: OutlineItem | None) 
             found.text[each.start : each.end][:_NEIGHBOURHOOD] for each in item.children[:20]
         )
     comment = found.text[following.start : following.end][:_NEIGHBOURHOOD]
-    return comment if _COMMENTS_ON_THE_LAST.match(plain(comment)) else ""
+    return comment if _ASIDE.match(comment) or marks.hides_the_last(comment) else ""
 
 
 def plain(text: str) -> str:
@@ -167,10 +157,16 @@ def plain(text: str) -> str:
 
 
 def _claims(
-    path: str, text: str, found: Outline, item: OutlineItem, nested: str, breaks: list[int]
+    path: str,
+    text: str,
+    found: Outline,
+    item: OutlineItem,
+    leading: str,
+    nested: str,
+    breaks: list[int],
 ) -> Iterator[Claim]:
     body = found.text[item.start : item.end]
-    row = read_row(body, item.columns, item.above[-1] if item.above else "")
+    row = read_row(body, item.columns)
     written, begin = (_date_of(row), row.start) if row else leading_stamp(body)
     stop = row.end if row else len(body)
     label = _LABEL.match(body, begin, stop)
@@ -183,20 +179,18 @@ def _claims(
     ):
         return
     above = tuple(plain(each).rstrip(":") for each in item.above)
-    cells = tuple(map(plain, (*row.others, *row.dates))) if row else ()
     if row:
-        above = _over_a_row(above, row)
+        above = (*above, plain(row.title))
+        leading = "".join(f"{cell.rstrip('.')}. " for cell in row.before)
+        nested = "".join(f"{cell.rstrip('.')}. " for cell in row.after) + nested
     dated = (stamp_in(each) for each in (body[:_NEIGHBOURHOOD], *reversed(item.above)))
     written = written or next(filter(None, dated), first_day(path))
     private = item.private or marks.is_marked_private(one_line(body))
     private = private or marks.is_private_heading(name) or marks.is_marked_private(nested)
-    private = private or any(map(marks.is_private_heading, cells))
-    rest = "".join(f" {cell.rstrip('.')}." for cell in cells)
+    private = private or bool(row and marks.is_private_heading(body[: row.start] + body[row.end :]))
     authority = authority_of(path) or Authority.OBSERVATION
     if item.promoted and authority is Authority.CANONICAL:
         authority = Authority.NOTE
-    handover = _HANDS_OVER.search(body)
-    is_pasted = body.startswith(">") or any(_HANDS_OVER.search(each) for each in item.above)
     is_struck = marks.is_struck(body) or any("~~" in each for each in item.above)
     unquoted = without_speech(body)
     for start, end in _spans(body[:stop], content):
@@ -212,29 +206,23 @@ def _claims(
             sentence=plain(piece[:_LONGEST_READ]),
             label=name if is_first else "",
             above=above if is_first or not name else (*above, name),
-            before=plain(body[max(content, start - _NEIGHBOURHOOD) : start]),
-            after=plain(f"{body[end:stop]}{rest}"[:_NEIGHBOURHOOD] + f" {nested[:_NEIGHBOURHOOD]}"),
+            before=_tail(f"{_tail(leading)} {_tail(body[content:start])}"),
+            after=plain(f"{body[end:stop][:_NEIGHBOURHOOD]} {nested[:_NEIGHBOURHOOD]}"),
             authority=authority,
             written=written,
             private=private,
             struck=is_struck or "~~" in piece or body.count("~~", 0, start) % 2 == 1,
-            borrowed=is_pasted
-            or bool(handover and handover.start() < end)
-            or (is_speech and not _SAID_OF_ONESELF.match(body, begin if is_first else start)),
-            cells=cells,
+            quoted=is_speech or body.startswith(">"),
+            dates=tuple(map(plain, row.dates)) if row else (),
         )
+
+
+def _tail(text: str) -> str:
+    return plain(text[-_NEIGHBOURHOOD:])
 
 
 def _date_of(row: Row) -> date | None:
     return next(filter(None, map(stamp_in, row.dates)), None)
-
-
-def _over_a_row(headings: tuple[str, ...], row: Row) -> tuple[str, ...]:
-    """What makes the row a want comes last, since that is what leads its wording."""
-    whose = tuple(map(plain, row.whose))
-    if row.title:
-        return (*headings, *whose, plain(row.title))
-    return (*headings[:-1], *whose, *headings[-1:])
 
 
 def _is_template(content: str, label: str) -> bool:

@@ -13,6 +13,7 @@ _LEADING = re.compile(
     r"[*_]*\s*(?:[—–:-]\s+)?",
     re.IGNORECASE,
 )
+_OPENING_DAY = re.compile(rf"(?:{DAY} {MONTH}|{MONTH}\.? {DAY})(?::| [—–-]) ", re.IGNORECASE)
 _STAMP = re.compile(
     rf"(?:^\W*(?:\w+ ){{0,2}}?(?=.{{0,24}}$)|[(\[]|\b(?:as of|added|noted|updated|confirmed|said"
     rf"|mentioned):? (?:on |in )?)({_FULL})",
@@ -46,7 +47,7 @@ _RELATIVE = {
 }
 # A month with no year, in an item with no date, is taken as past if it was this recent.
 _LOOKING_BACK = timedelta(days=183)
-_RECENT_YEARS = 6
+_RECENT_YEARS, _RECENTLY = 6, timedelta(days=30)
 
 
 def leading_stamp(text: str) -> tuple[date | None, int]:
@@ -71,7 +72,7 @@ def is_overdue(text: str, written: date | None, today: date) -> bool:
     """Whether every time that a want is for has passed."""
     days = [
         day
-        for lead, day in _dates(text, written, today)
+        for lead, day in _dates(_without_recent_day(text, today), written, today)
         if _END.search(lead) or not (_BEGINNING.search(lead) or _IN_A_CITATION.search(lead))
     ]
     if written and (span := days_meant(text)):
@@ -83,6 +84,13 @@ def days_meant(text: str) -> int | None:
     """How long "this weekend" and the like can last from the day of writing."""
     spans = (n for words, n in _RELATIVE.items() if re.search(rf"\b(?:{words})\b", text, re.I))
     return max(spans, default=None)
+
+
+def _without_recent_day(text: str, today: date) -> str:
+    """A log's "11 Jun: ..." is the day of writing. Only an old one ends the want."""
+    opening = _OPENING_DAY.match(text)
+    days = [day for _, day in _dates(opening[0], None, today)] if opening else []
+    return text[opening.end() :] if opening and days and today - days[0] <= _RECENTLY else text
 
 
 def _dates(text: str, written: date | None, today: date) -> Iterator[tuple[str, date]]:

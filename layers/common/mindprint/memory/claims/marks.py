@@ -40,6 +40,7 @@ _COVERS_WHAT_FOLLOWS = re.compile(
     r"|anything here|all of this)\b",
     re.IGNORECASE,
 )
+_POINTS_BACK = re.compile(r"(?i)\W*(?:[\w'’]+\W+){0,4}(?:this|that|it|above)\b")
 _A_SECTION = re.compile(r"\bunder \W?([A-Z]\w+)|(\w+)\W? section\b")
 _PROMOTED = re.compile(
     r"memory-promotion|promoted from|auto-?promot|\[score=[\d.]+ |source=memory/", re.IGNORECASE
@@ -78,6 +79,11 @@ def makes_section_private(text: str) -> bool:
     if len(text.split()) <= 1:
         return is_private_heading(text)
     return is_marked_private(text) and bool(_COVERS_WHAT_FOLLOWS.search(text))
+
+
+def hides_the_last(text: str) -> bool:
+    """Such as "Don't share that", on a line of its own."""
+    return is_marked_private(text) and bool(_POINTS_BACK.match(text))
 
 
 def sections_named(text: str) -> set[str]:

@@ -9,8 +9,9 @@ from mindprint.memory.claims.claims import Claim, FileClaims
 from mindprint.memory.claims.layout import USER_FILES
 
 _CAPITALISED = r"[^\W\d_a-zà-ÿа-я](?:'[A-Z])?[\w-]+"
-NAME = rf"(?:(?:Dr|Mr|Ms|Mrs|Prof)\.? )?(?P<name>{_CAPITALISED}(?: {_CAPITALISED}){{0,2}})"
-VERB = "(?:{})".format(
+_LATER_NAME = rf"(?: (?:(?:d[aeiu]|dos|van|von|der|bin|ben|al|el) ){{0,2}}{_CAPITALISED})"
+_NAME = rf"(?:(?:Dr|Mr|Ms|Mrs|Prof)\.? )?(?P<name>{_CAPITALISED}{_LATER_NAME}{{0,2}})"
+_VERB = "(?:{})".format(
     "|".join(
         """is was has had does will would can just also now still currently really recently wants
         needs works lives runs leads teaches builds makes writes plays speaks studies owns manages
@@ -19,14 +20,14 @@ VERB = "(?:{})".format(
         """.split()
     )
 )
-THE_USER = re.compile(
+_THE_USER = re.compile(
     r"(?:(?:the|my|our) )?(?:user|human|principal|owner)"
     r"(?='s| (?:is|was|has|does|would|can|also|just|currently|\w+s|\w+ed)\b(?<!systems))",
     re.IGNORECASE,
 )
 _NAMED_SUBJECT = re.compile(
-    rf"{NAME}(?:'s\b|(?P<aside> \([^)]{{1,60}}\)|, [^,]{{1,60}},"
-    rf"| from(?: (?!s?he |I )[\w-]+){{1,3}}?)? {VERB}\b)"
+    rf"{_NAME}(?:'s\b|(?P<aside> \([^)]{{1,60}}\)|, [^,]{{1,60}},"
+    rf"| from(?: (?!s?he |I )[\w-]+){{1,3}}?)? {_VERB}\b)"
 )
 _NOT_A_NAME = re.compile(
     r"(?:My|We|Our|She|He|They|Her|His|Their|The|An|It|This|That|There|What|Has|Is|Was|Does|Can"
@@ -39,33 +40,34 @@ _SUBJECT_COMES_LATER = re.compile(r" (?:s?he|they|I|the user)\b")
 _LIKE_A_TRADE = re.compile(r"(?:ing|ed|ist|er|ian|ant|or|ect|ly|s)$")
 _NAME_LABEL = re.compile(
     r"(?:full |preferred |first |user'?s? )?name|nickname|what to call \w+|call \w+|goes by|user"
-    r"|who|nombre|nome?",
+    r"|who|nombre|nome?|wh.* name\?|who (?:is|are) \w+\?",
     re.IGNORECASE,
 )
-SELF_NAMING = re.compile(
+_SELF_NAMING = re.compile(
     r"(?i:^(?:hi, |hello, )?(?:(?:my |her |his |(?:the )?user's )?name(?: is|'s)"
     r"|(?:(?:the )?user |s?he )?goes by"
     r"|(?:you can |just |please )?call (?:me|her|him|them)"
     r"|(?:(?:the )?user|my human) is(?: named| called)?|(?:you are|i am|i'm) (?:helping|assisting)"
     r"|(?P<first_person>i'm|i am|this is))) "
-    rf"{NAME}(?=$|[,.(;]| \(| and| [—–-])"
+    rf"{_NAME}(?=$|[,.(;]| \(| and| [—–-])"
 )
 _INTRODUCTION = re.compile(
-    rf"(?=\S+ [A-Z]){NAME}(?: \((?:s?he|they)/|, \d| [a-z]+ed |(?<![^s]s) [a-z]+s (?:an?|the|as) )"
+    rf"(?=\S+ [A-Z]){_NAME}(?: \((?:s?he|they)/|, \d| [a-z]+ed |(?<![^s]s) [a-z]+s (?:an?|the|as) )"
 )
 # How a profile's first words give a name, with or without capitals.
 _GREETING = re.compile(
     r"(?i:\b(?:i'?m|i am|this is|it'?s|name\s?[-–=]|goes by|known as|aka)) ([^\W\d_]+)"
     r"|([^\W\d_]+) here\b"
 )
-_HEADLINE = re.compile(rf"{NAME}(?:$|[,.:;]| [|·(—–-])")
+_HEADLINE = re.compile(rf"{_NAME}(?:$|[,.:;]| [|·(—–-])")
 _MARKED_AS_THEM = re.compile(
-    rf"{NAME}\W+(?i:(?:the |my )?(?:user|human|principal))\W*$",
+    rf"{_NAME}\W+(?i:(?:the |my )?(?:user|human|principal))\W*$",
 )
 _TITLE_WORDS = frozenset(
     """user memory memories profile about your human me notes long-term long term the my who context
     md on is am what know i person info information personal file owner principal of""".split()
 )
+_THIRD_PERSON = frozenset(["user", "she", "her", "he", "him", "his"])
 _NOT_IN_A_NAME = frozenset("dr or and goes by she her he him they them prefers call the is".split())
 
 
@@ -74,12 +76,17 @@ class OwnNames:
     names: frozenset[str] = frozenset()
     """Every word of their name and nicknames, in lower case."""
 
-    def is_called(self, name: str) -> bool:
-        """A relative shares the surname, and a stranger the first name."""
-        words = name.casefold().split()
-        if not words or words[0] not in self.names:
-            return False
-        return len(self.names) == 1 or self.names.issuperset(words)
+    def is_mentioned(self, text: str) -> bool:
+        """By name, or in the third person."""
+        words = re.findall(r"[\w-]{2,}", text.casefold())
+        return not (self.names | _THIRD_PERSON).isdisjoint(words)
+
+    def is_described_in(self, page: FileClaims) -> bool:
+        """If a file outside the profile speaks of them, its "I" is the agent."""
+        subjects = (re.split(r"[ :']", claim.labelled.casefold())[0] for claim in page.claims)
+        is_subject = not (self.names | {"she", "he", "user"}).isdisjoint(subjects)
+        is_user = any(_THE_USER.match(claim.sentence) for claim in page.claims)
+        return page.path not in USER_FILES and (is_subject or is_user)
 
 
 def find_person(pages: Sequence[FileClaims]) -> OwnNames:
@@ -97,14 +104,15 @@ def find_person(pages: Sequence[FileClaims]) -> OwnNames:
         or _spoken_of(profile, claims)
         or _headline(profile)
     )
+    names = [_in_full(each, profile) for each in names]
     words = re.findall(r"[^\W\d_][\w'-]*", " ".join(names).casefold())
     known = frozenset(words + _short_forms(words, profile)) - _NOT_IN_A_NAME
     return OwnNames(known | _initials(names, claims))
 
 
-def named_subject(sentence: str) -> str | None:
+def _named_subject(sentence: str) -> str | None:
     found = _NAMED_SUBJECT.match(sentence)
-    if not found or THE_USER.match(sentence) or _NOT_A_NAME.match(sentence):
+    if not found or _THE_USER.match(sentence) or _NOT_A_NAME.match(sentence):
         return None
     if _SUBJECT_COMES_LATER.match(sentence, found.end()) and sentence.endswith("?"):
         return None
@@ -118,6 +126,13 @@ def _is_the_agent(claim: Claim, profile: Sequence[Claim]) -> bool:
     return claim.sentence.startswith(("I ", "I'm ") if profile else "I ")
 
 
+def _in_full(name: str, profile: Sequence[Claim]) -> str:
+    """A title may give "Ana" where the profile opens with "Ana Ruiz"."""
+    opening = " | ".join(each.sentence for each in profile[:2])
+    found = re.search(rf"\b{re.escape(name)}{_LATER_NAME}{{1,2}}", opening)
+    return found[0] if found else name
+
+
 def _short_forms(names: Sequence[str], profile: Sequence[Claim]) -> list[str]:
     """Such as "Walt", if it stands on the profile's line for Walter."""
     first = names[0] if names else "\0"
@@ -127,13 +142,13 @@ def _short_forms(names: Sequence[str], profile: Sequence[Claim]) -> list[str]:
 
 
 def _initials(names: Sequence[str], claims: Sequence[Claim]) -> set[str]:
-    """Such as "AR" or "A." for Ana Ruiz, if a line opens with them."""
-    letters = [word[0] for word in names[0].split() if word.istitle()] if names else []
-    if len(letters) < 2:
+    """Such as "A." for Ana Ruiz; and "AR", if a line opens with it."""
+    letters = [word[0] for word in names[0].split() if word[0].isupper()] if names else []
+    if not letters:
         return set()
-    forms = {"".join(letters), letters[0] + letters[-1], f"{letters[0]}."}
     openings = {re.split(r"[ :']", claim.labelled)[0] for claim in claims}
-    return {each.casefold() for each in forms & openings}
+    forms = {"".join(letters), letters[0] + letters[-1]} & openings
+    return {each.casefold() for each in {*forms, letters[0], f"{letters[0]}."} - {"A", "I"}}
 
 
 def _stated(claims: Sequence[Claim]) -> list[str]:
@@ -143,7 +158,7 @@ def _stated(claims: Sequence[Claim]) -> list[str]:
         if _NAME_LABEL.fullmatch(claim.label):
             name = re.split(r",| [—–-] ", claim.sentence)[0]
             stated.setdefault(claim.label.casefold(), " ".join(name.split()[:6]))
-        elif (said := SELF_NAMING.match(claim.sentence)) and not (said["first_person"] and stated):
+        elif (said := _SELF_NAMING.match(claim.sentence)) and not (said["first_person"] and stated):
             stated.setdefault(said[0][:4], said["name"])
     return list(stated.values())
 
@@ -166,7 +181,8 @@ def _marked(claims: Sequence[Claim]) -> list[str]:
             if found := _MARKED_AS_THEM.match(heading) or _MARKED_AS_THEM.match(
                 f"{heading}: {claim.sentence}"
             ):
-                return [] if _NOT_A_NAME.match(heading) else [found["name"]]
+                is_title = found["name"].casefold() in _TITLE_WORDS or "/" in heading
+                return [] if is_title or _NOT_A_NAME.match(heading) else [found["name"]]
     return []
 
 
@@ -192,19 +208,26 @@ def _headline(profile: Sequence[Claim]) -> list[str]:
 
 
 def _spoken_of(profile: Sequence[Claim], claims: Sequence[Claim]) -> list[str]:
-    if any(THE_USER.match(claim.sentence) for claim in claims):
+    if any(_THE_USER.match(claim.sentence) for claim in claims):
         return []
     opening = profile[0].sentence if profile else ""
     introduced = _INTRODUCTION.match(opening)
-    if first := named_subject(opening) or (introduced and introduced["name"]):
+    if first := _named_subject(opening) or (introduced and introduced["name"]):
         return [first]
+    full = re.search(rf"({_CAPITALISED}){_LATER_NAME}", opening)
+    # As in "I work for Ana Ruiz. She is a welder."
+    if (
+        full
+        and opening.startswith("I ")
+        and any(re.match(r"S?[Hh]e\b", c.sentence) for c in profile[1:2])
+    ):
+        return [full[0]]
     if any(re.match(r"I\b", claim.sentence) for claim in profile):
         return []
     # As in "You are helping Ana Ruiz", if the files go on to speak of Ana.
     later = " ".join(f"{' '.join(c.above)} | {c.sentence}" for c in claims[1:])
-    full = re.search(rf"({_CAPITALISED}) {_CAPITALISED}", opening)
     if full and re.search(rf"(?:\||[Aa]bout) {re.escape(full[1])}\b", later):
         return [full[0]]
-    counts = Counter(name.split()[0] for c in claims if (name := named_subject(c.sentence)))
+    counts = Counter(name.split()[0] for c in claims if (name := _named_subject(c.sentence)))
     (best, most), (_, runner_up), *_ = [*counts.most_common(2), ("", 0), ("", 0)]
     return [best] if most > max(runner_up, 1) else []

@@ -161,7 +161,8 @@ class _Walk:
             self._open.end = end
         else:
             start = offset + indent + (bullet.end() if bullet else 0)
-            self._open = self._begin(start, end, len(line[:indent].expandtabs(4)), bool(bullet))
+            is_listed = bool(bullet) or body.startswith(">")
+            self._open = self._begin(start, end, len(line[:indent].expandtabs(4)), is_listed)
         self._open.promoted |= marks.is_promoted(raw)
         self._open.private |= raw != line and marks.is_private_heading(raw)
         if not bullet and not body.endswith(":") and marks.makes_section_private(body):

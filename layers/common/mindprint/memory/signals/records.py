@@ -99,6 +99,7 @@ class Label(Value):
     confidence: float
     doubt: Reason | None = None
     """Why it needs their yes, if the engine has found that it does."""
+    needs_heading: bool = False
 
 
 class ClaimCache(Record):

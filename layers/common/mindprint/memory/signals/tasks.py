@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from mindprint.memory.task import Task
 
@@ -10,10 +10,14 @@ from mindprint.memory.task import Task
 class Line(BaseModel):
     number: int
     file: str
+    by_agent: bool = False
+    """Whether "I" in this file is the agent."""
     under: list[str]
     before: str | None = None
     label: str | None = None
     text: str
+    after: str | None = None
+    quoted: bool = False
 
 
 class ProposedCandidate(BaseModel):
@@ -22,10 +26,18 @@ class ProposedCandidate(BaseModel):
     kind: Literal["premise", "signal", "unclear"]
     confidence: float
     sensitive: bool = False
+    unsure: bool = False
+    needs_heading: bool = False
+
+
+class RefusedLine(BaseModel):
+    number: int
+    reason: Literal["someone_else", "not_current", "negated", "borrowed", "private"]
 
 
 class Proposals(BaseModel):
     candidates: list[ProposedCandidate]
+    refused: list[RefusedLine] = Field(default_factory=list)
 
 
 class ProposeCandidates(Task[Proposals]):
@@ -41,6 +53,8 @@ class Remark(BaseModel):
     date: str | None
     source: Literal["memory", "note", "entry"]
     private: bool
+    is_next: bool = False
+    """Whether it stands right after the quote's own line."""
 
 
 class Verification(BaseModel):
