@@ -103,7 +103,8 @@ def score_open_answers(answers: Iterable[Answer], truth: Json, scores: Scores, n
     """With no options to choose from, an answer is right if it cites the words that settle it."""
     for case, answer in zip(_checkable(truth), answers, strict=True):
         cited = {each.id for each in answer.messages}
-        cited |= {e.message_id for held in (*answer.entries, *answer.facts) for e in held.evidence}
+        cited |= {quote.message_id for each in answer.entries for quote in each.evidence}
+        cited |= {quote.message_id for each in answer.facts for quote in each.evidence}
         is_right = bool(cited.intersection(case.get("evidence", ())))
         if answer.basis == "entry":
             scores.add('6 no options: "they said so" true', [is_right])
