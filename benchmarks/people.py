@@ -102,7 +102,7 @@ def score_answers(answers: Iterable[Answer], truth: Json, scores: Scores, note: 
 def score_open_answers(answers: Iterable[Answer], truth: Json, scores: Scores, note: Note) -> None:
     """With no options to choose from, an answer is right if it cites the words that settle it."""
     for case, answer in zip(_checkable(truth), answers, strict=True):
-        cited = {each.id for each in answer.messages}
+        cited: set[str | None] = {each.id for each in answer.messages}
         cited |= {quote.message_id for each in answer.entries for quote in each.evidence}
         cited |= {quote.message_id for each in answer.facts for quote in each.evidence}
         is_right = bool(cited.intersection(case.get("evidence", ())))
