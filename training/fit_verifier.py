@@ -99,8 +99,9 @@ def main() -> None:
     chance, whole = random.Random(0), conversations()
 
     def drawn(is_held_out: bool) -> list[Pair]:
-        items = [item for each in whole if each.is_held_out is is_held_out for item in each.items]
-        items += [i for e in whole if e.file.startswith(TWICE) for i in e.items if i in items]
+        talks = [each for each in whole if each.is_held_out is is_held_out]
+        talks += [each for each in talks if each.file.startswith(TWICE)]
+        items = [item for each in talks for item in each.items]
         listed = [each for each in moves() if each.is_held_out is is_held_out]
         return examples(items, chance) + analogies(listed, chance)
 

@@ -67,10 +67,7 @@ def _compare(
     doubted = (each for each in _holding(known, links.unclear) if each not in contradicted)
     unsettled = [each for each in doubted if each.is_served and can_contradict(new.lead, each)][:1]
     for place, (entry, similarity) in enumerate(known.nearest_entries(new.text, NEAREST_COMPARED)):
-        reach = _LOCAL_REACH if place else _LOCAL_REACH_OF_NEAREST
-        if similarity < known.thresholds.duplicate * (
-            1 if known.services.settings.model else reach
-        ):
+        if similarity < _least_similarity(known, place):
             break
         if same_words(entry.lead.in_context(entry.lead.wording), new.text):
             if entry.kind == new.kind:
@@ -86,6 +83,12 @@ def _compare(
         elif verdict in ("contradiction", "unclear") and can_contradict(new.lead, entry):
             (unsettled if verdict == "unclear" else contradicted).append(entry)
     return same, contradicted, unsettled
+
+
+def _least_similarity(known: Knowledge, place: int) -> float:
+    if known.services.settings.model:
+        return known.thresholds.duplicate
+    return known.thresholds.duplicate * (_LOCAL_REACH if place else _LOCAL_REACH_OF_NEAREST)
 
 
 def _linked(known: Knowledge, new: Entry, links: Links) -> tuple[Entry | None, list[Entry]]:

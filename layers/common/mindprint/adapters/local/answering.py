@@ -172,7 +172,8 @@ def _settles(question: Asked, ground: Ground, yes: Vectors) -> bool:
         return _answered(bare()) >= (_FACT_SETTLES if ground.kind == "fact" else _SETTLES)
     *others, best = sorted(yes.tolist())
     least = _OPTION_SETTLES_IF_CLOSE if ground.relevance >= _CLOSE else _OPTION_SETTLES
-    return best >= least and max(others, default=0) <= _MOST_RIVAL and _answered(bare()) >= 0.5
+    is_singled_out = best >= least and max(others, default=0) <= _MOST_RIVAL
+    return is_singled_out and _answered(bare()) >= _MAY_ANSWER
 
 
 def _answered(row: Vectors) -> float:
